@@ -13,7 +13,6 @@ MOST_EXAMPLES = 5
 
 class Case(NamedTuple):
     name: str
-    steps: tuple[str, ...]  # the activities, in the order of their completion
     ended: Sequence[float]  # of each step
     began: Sequence[float | None]  # of each step, where the log says
 
@@ -22,7 +21,7 @@ class Case(NamedTuple):
 class Variant:
     """The cases that took one path."""
 
-    steps: tuple[str, ...]
+    steps: tuple[str, ...]  # the activities, in the order of their completion
     status: Status | None = None  # where the log says. A step that began and did not end makes it open.
     moved: tuple[int, ...] = ()  # the positions of the steps that an admin's move ended
     count: int = 0
@@ -34,7 +33,7 @@ class Variant:
         for number, name in enumerate(self.names):
             part = slice(number * len(self.steps), (number + 1) * len(self.steps))
             began = [None if isnan(moment) else moment for moment in self.began[part]]
-            yield Case(name, self.steps, self.ended[part], began)
+            yield Case(name, self.ended[part], began)
 
 
 class Activity(NamedTuple):

@@ -14,6 +14,9 @@ from engine.definition.spec.places import Place, part_at, with_part
 from engine.definition.words.parts import path_words, place_words
 from engine.messages import joined, say
 
+# The settings that say who may take an outcome.
+OF_SEATS = ("by", "also_by", "needs", "count", "not_by")
+
 
 class Fault(NamedTuple):
     place: Place

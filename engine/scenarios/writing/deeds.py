@@ -11,7 +11,7 @@ from engine.definition.spec.scenario import Step
 from engine.definition.targets import read_target
 from engine.run.handlers.starting import asked_at_start, may_start
 from engine.scenarios.covering.parts import targets_seated
-from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.fault import OF_SEATS, Fault
 from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.rights import on_offer, running
@@ -19,8 +19,8 @@ from engine.scenarios.writing.form_trials import FormTrials
 from engine.scenarios.writing.moves import blank_form, start_data, start_step, taking, waiting, wakings
 
 _MAX_WAKINGS, _MAX_PATHS, _MAX_JOINERS = 12, 8, 8
-_ONLY_FOR_DECIDERS = ("by", "also_by", "needs", "count", "not_by", "require", "edit")
-_ABOUT_PEOPLE = ("by", "also_by", "needs", "count", "not_by", "to", "line", "visible_to")
+_ONLY_FOR_DECIDERS = (*OF_SEATS, "require", "edit")
+_ABOUT_PEOPLE = (*OF_SEATS, "to", "line", "visible_to")
 
 
 class Deeds:

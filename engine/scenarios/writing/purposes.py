@@ -3,7 +3,7 @@
 from engine.definition.fields import value_as_text
 from engine.definition.words.parts import activity_label, field_label
 from engine.messages import list_of, say
-from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.fault import OF_SEATS, Fault
 from engine.scenarios.playing.dry_run import DryRun
 
 
@@ -30,6 +30,6 @@ def purpose_of(fault: Fault, run: DryRun) -> str:
         return say("deadlines and timers at %(state)s", state=state)
     if fault.setting in ("require", "edit"):
         return say("what is given at %(state)s", state=state)
-    if fault.setting in ("by", "also_by", "needs", "not_by", "line", "count"):
+    if fault.setting in (*OF_SEATS, "line"):
         return say("who decides at %(state)s", state=state)
     return say("the ways on from %(state)s", state=state)

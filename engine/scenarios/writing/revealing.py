@@ -10,7 +10,7 @@ from engine.definition.spec.scenario import ADMIN, Expectation, Step, TestPerson
 from engine.run.handlers.starting import asked_at_start
 from engine.scenarios.explore.budget import OutOfBudget
 from engine.scenarios.explore.showing.steps import typed_in
-from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.fault import OF_SEATS, Fault
 from engine.scenarios.faults.harmless import Suspects
 from engine.scenarios.faults.judging import is_same, replayed, under
 from engine.scenarios.faults.suite import Spot, key_of
@@ -29,7 +29,7 @@ _OF_PLACES = ("state", "status", "active", "tracks", "outcome")
 _OF_THE_RUN = (*_OF_PLACES, "data", "due", "tracks_due", "stakeholders", "title", *_OF_THE_STEP)
 # What a setting changes even where they do not.
 _OF_THE_DESIGN = {
-    **dict.fromkeys(("by", "also_by", "needs", "not_by", "line", "count"), ("allowed", "waiting_for")),
+    **dict.fromkeys((*OF_SEATS, "line"), ("allowed", "waiting_for")),
     **dict.fromkeys(("when", "child_disabled"), ("allowed", "offered")),
     "next": ("choices",),
     "edit": ("editable",),

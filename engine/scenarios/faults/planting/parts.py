@@ -113,7 +113,8 @@ class _Planter:
     def _other_options(self, options: tuple[OptionSpec, ...], outcome: Outcome, state: State | None) -> Iterator[_Slip]:
         senders = self._senders.get(state.key, ()) if state else ()
         named = {key_of(option.state) for option in outcome.options if option.state}
-        elsewhere = next((key for key in self._destinations.get(outcome.track, ()) if key not in named), None)
+        reached = named.union(senders if any(option.state is None for option in outcome.options) else ())
+        elsewhere = next((key for key in self._destinations.get(outcome.track, ()) if key not in reached), None)
         if elsewhere and outcome.actions:
             yield ((*options, OptionSpec(to=elsewhere)),)
         for at, option in enumerate(options):

@@ -13,7 +13,7 @@ from engine.run.history.events import Edited, Email, Parked, Taken
 from engine.run.moving.conditions import holds
 from engine.run.seats.eligibility import Pool, pools_of, seats_open_to
 from engine.run.situation import Situation
-from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.fault import OF_SEATS, Fault
 from engine.scenarios.faults.reach.anywhere import WHO, Reach, outcomes_at
 from engine.scenarios.faults.suite import Check, Spot, Suite
 
@@ -26,9 +26,8 @@ _READ_BY = {
     "also_by": WHO - {"waiting_for", "offered", "choices"},
     **dict.fromkeys(("by", "needs", "count", "not_by", "when", "child_disabled"), WHO),
 }
-_OF_SEATS = ("also_by", "by", "needs", "count", "not_by")
 _ONCE_TAKEN = ("then", "ends")
-_NOT_FOR_THE_CLOCK = ("require", "edit", *_OF_SEATS, *_ONCE_TAKEN)
+_NOT_FOR_THE_CLOCK = ("require", "edit", *OF_SEATS, *_ONCE_TAKEN)
 
 
 def in_outcomes(suite: Suite, fault: Fault, faulty: Process) -> Reach | None:
@@ -114,7 +113,7 @@ class _InOutcomes(Reach):
 
     def _is_decided_alike(self, before: Spot, step: Step) -> bool:
         """Whether one vote settles it either way, and is still the actor's to give."""
-        state = self._decided(before, step) if self._fault.setting in _OF_SEATS and not step.data else None
+        state = self._decided(before, step) if self._fault.setting in OF_SEATS and not step.data else None
         if state is None:
             return False
         run, key = before.run, state.while_open.respell(key_of(step.decide or ""))

@@ -80,3 +80,11 @@ def test_what_no_request_in_a_running_track_can_meet_is_harmless():
     assert {"Legal › Read › Ok", "Checks › Any"} == {each.partition(".")[0] for each in harmless}
     assert any("more than 11" in each for each in harmless)
     assert not any("more than 100" in each for each in harmless)
+
+
+def test_no_option_is_planted_that_only_repeats_where_previous_leads():
+    states = """
+        states:
+          ORDER: {kind: start, outcomes: {OK: {next: FIT}}}
+          FIT: {outcomes: {OK: {ends: complete}, BACK: {next: previous}}}"""
+    assert harmless_and_missed(states)[1] == []
