@@ -66,9 +66,11 @@ def svg(drawing: Drawing) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{file_markup(scene_of(drawing), drawing.name)}\n'
 
 
-def svg_for_print(drawing: Drawing, room: complex) -> list[str]:
-    """Elements for an HTML file. Each is readable when it is shrunk to `room`, a page's width and height in points."""
-    return [file_markup(part, drawing.name) for part in parts_of(scene_of(drawing), room)]
+def svg_for_print(drawing: Drawing, room: complex) -> tuple[list[str], str]:
+    """For an HTML file: parts that are readable in `room`, a page's size in points, and the whole if it is cut."""
+    scene = scene_of(drawing)
+    parts = [file_markup(part, drawing.name) for part in parts_of(scene, room)]
+    return parts, file_markup(scene, drawing.name) if parts[1:] else ""
 
 
 def inline_svg(drawing: Drawing) -> str:

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
+from engine.definition.form.form import parts_of
+from engine.definition.form.operands import Part
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step, TestPerson
+from engine.definition.words.fields import part_label
 from engine.messages import list_of, say
 from engine.run.request import Data
 from engine.scenarios.explore.graph import Graph
@@ -36,6 +39,17 @@ def example_of(process: Process, data: Data, keys: Container[str]) -> str:
     return say("This happens when %(facts)s.", facts=list_of(facts[:5])) if facts else ""
 
 
+def _blanks_behind(process: Process, data: Data, keys: Container[str]) -> list[Part]:
+    """Nobody fills in a computed field, so a blank one gives way to what it is worked out from."""
+    fields = dict(parts_of(process.fields))
+    found = [Part(key) for key in process.fields if key in keys and key not in data]
+    for computed in (fields[part].computed for part in found):
+        read = (computed.reads if computed else frozenset()).intersection(fields).difference(found)
+        found += (part for part in fields if part in read and (part.column or part.field not in data))
+    given = (part for part in found if not fields[part].computed)
+    return [part for part in given if not (part.column and fields[part].required_when == ())]
+
+
 class Shown(NamedTuple):
     """A scenario that passes, and the dry run at its end."""
 
@@ -51,10 +65,10 @@ class Shown(NamedTuple):
 
     def advice_on_blanks(self, keys: Container[str]) -> str:
         """Nothing if none of these fields is blank."""
-        data = self.run.situation.request.data
-        blanks = [field for key, field in self.run.process.fields.items() if key in keys and key not in data][:5]
-        labels = list_of(field.label for field in blanks)
-        if any(not field.at_start for field in blanks):
+        process = self.run.process
+        blanks = _blanks_behind(process, self.run.situation.request.data, keys)[:5]
+        labels = list_of(part_label(process, part) for part in blanks)
+        if any(not process.fields[part.field].at_start for part in blanks):
             return say("Let an earlier outcome require %(fields)s.", fields=labels)
         return say("Make %(fields)s required on the form.", fields=labels) if blanks else ""
 

@@ -1,11 +1,12 @@
 """Parts of a process in plain words, for refusals, findings, diagrams and pages."""
 
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import Condition, Test, Tracks, compile_condition
-from engine.definition.fields import ANY_TEXT, field_holding
+from engine.definition.fields import ANY_TEXT, Field, field_holding
 from engine.definition.fields.date import TODAY
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, label_from_key
 from engine.definition.paths import key_of, track_of
@@ -13,7 +14,7 @@ from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.spec.scenario import Status
 from engine.definition.spec.when import TRACKS_TESTS
-from engine.definition.targets import Target, read_target
+from engine.definition.targets import Target, Turn, read_target
 from engine.messages import joined, list_of, say, say_count, say_in, sentence_case
 
 # From a user name to what the person is called.
@@ -234,6 +235,8 @@ def _test_words(process: Process, test: Test, brief: bool) -> str:
         if test.name == "empty":
             return say("%(people)s is nobody", people=people)
         others = list_of((target_words(process, each) if not test.fault else each for each in test.operand), "commas")
+        if test.name == "in" and brief and isinstance(test.subject, Turn):
+            return say("signed by %(people)s", people=others)
         if test.name == "in":
             return say("%(people)s is among %(others)s", people=people, others=others)
         if test.name == "not_in":
@@ -275,13 +278,19 @@ def destination_words(process: Process, outcome: Outcome) -> str:
     return list_of((path_words(process, option.path) for option in outcome.options), "or")
 
 
+def _value_words(field: Field | None, value: str) -> str:
+    """Of what an activity sets."""
+    if field and (word := fold(value.strip())) in field.words_for_now:
+        return say("today") if word == TODAY else say("the requester")
+    return field.given_words(value) if field and field.holds in (bool, Decimal) else value
+
+
 def activity_words(process: Process, activity: Activity) -> str:
     if activity.type == "webhook" and activity.fields:
         fields = list_of(field_label(process, key) for key in activity.fields)
         return say("calls the webhook %(endpoint)s, sending %(fields)s too", endpoint=activity.endpoint, fields=fields)
     people = targets_words(process, activity.to, "and")
     field = activity.field.label if activity.field else say("a field")
-    is_today = activity.field and fold(activity.value or "") == TODAY and TODAY in activity.field.words_for_now
     return {
         "email": say("emails %(people)s", people=people),
         "note": say("adds a note"),
@@ -289,7 +298,7 @@ def activity_words(process: Process, activity: Activity) -> str:
         "remove_stakeholders": say("removes %(people)s from the stakeholders", people=people),
         "set_field": say("clears %(field)s", field=field)
         if activity.value is None
-        else say("sets %(field)s to %(value)s", field=field, value=say("today") if is_today else activity.value),
+        else say("sets %(field)s to %(value)s", field=field, value=_value_words(activity.field, activity.value)),
         "webhook": say("calls the webhook %(endpoint)s", endpoint=activity.endpoint),
     }[activity.type]
 

@@ -40,7 +40,7 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
     view = replace(view, tracks=True, folded=frozenset())
     view = replace(view, direction="down")  # A page is upright, and would shrink a wide picture past reading.
 
-    def picture(view: View) -> list[str]:
+    def picture(view: View) -> tuple[list[str], str]:
         return svg_for_print(draw(process, view, options.overlay), _PRINTED_PAGE)
 
     states = list(enabled_states(process))

@@ -29,3 +29,11 @@ def test_the_fix_names_a_field_that_is_blank(field, options, fix):
     text = one_state(f"next: [{options}]", rest=f"fields: {{amount: {{type: number, {field}}}}}")
     [finding] = found(design(text), "condition_gap")
     assert finding.fix.startswith(fix)
+
+
+def test_the_fix_for_a_blank_total_names_what_people_fill_in():
+    fields = """fields: {amount: {type: number, computed: {sum: items.cost}}, items: {type: table, columns: {
+        count: {type: number, required: true}, price: {type: number},
+        cost: {type: number, computed: {product: [count, price]}}}}}"""
+    [finding] = found(design(one_state(f"next: [{OVER_1_OR_ELSE}]", rest=" ".join(fields.split()))), "condition_gap")
+    assert finding.fix.startswith("Make Price in Items required on the form.")

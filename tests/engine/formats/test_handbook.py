@@ -8,7 +8,7 @@ from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.process_file import read_file
 from engine.messages import read_in
-from tests.engine.formats.samples import AWKWARD, CONTRACTS, EXAMPLES, TESTS, awkward_document
+from tests.engine.formats.samples import AWKWARD, CONTRACTS, EXAMPLES, TESTS, awkward_document, document_of
 from tests.random_processes import random_document
 
 
@@ -64,6 +64,14 @@ def test_a_large_process_has_an_overview_and_a_chapter_with_a_picture_for_each_p
     assert all(int(each["width"]) <= 790 and int(each["height"]) <= 955 for each in page.select("figure > svg"))
 
 
+def test_a_picture_that_paper_cuts_is_whole_on_a_screen():
+    tracks = {f"T{n}": {"states": {f"S{n}": {"kind": "start"}}} for n in range(5)}
+    page = handbook(document_of(states={"HOLDER": {"kind": "start", "tracks": tracks}}))
+    (whole,) = page.select(".whole")
+    assert len(page.select("figure")) == len(page.select("figure.sheet")) > 1
+    assert all(f"S{n}" in whole.text for n in range(5))
+
+
 def test_names_stay_text():
     page = handbook(awkward_document())
     assert [heading.contents[0].strip() for heading in page.select("h3")][:-1] == AWKWARD
@@ -109,3 +117,15 @@ def test_a_track_has_a_section_with_its_states_and_names_its_piece():
     assert "It runs if The supplier handles personal data is Yes, or if that is not known." in data
     assert "The track closes as denied." in data
     assert "Data protection › Assess" in page.get_text()
+
+
+def test_what_an_activity_sets_is_told_in_words():
+    values = {"boolean": "true", "number": "12000", "person": "requester", "date": "today"}
+    page = handbook(
+        document_of(
+            fields={kind: {"type": kind} for kind in values},
+            activities={kind: {"type": "set_field", "field": kind, "value": value} for kind, value in values.items()},
+            states={"A": {"kind": "start", "on_enter": list(values)}},
+        )
+    )
+    assert "Boolean to Yes, sets Number to 12,000, sets Person to the requester and sets Date to today" in page.text

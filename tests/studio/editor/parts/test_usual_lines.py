@@ -1,6 +1,11 @@
 """The state's form offers the usual approval lines by name."""
 
+import re
+
 from engine.checks.quick import quick_findings
+from engine.diagram.drawing import draw
+from engine.diagram.picture import inline_svg
+from engine.diagram.view import View
 from tests.studio.editor.parts.claims import Draft, claim
 from tests.studio.forms import complaints
 
@@ -25,6 +30,8 @@ def test_up_the_chain_to_a_limit(site, owner):
         {"to": "FINANCE", "otherwise": True},
     ]
     assert not errors(draft)
+    assert "The signing limits are under" in owner.get(f"/processes/{draft.key}/design?at=CHECK").text
+    assert "signed by Leads" in " ".join(re.findall(r">([^<]+)</text>", inline_svg(draw(draft.design.process, View()))))
 
 
 def test_a_fixed_order_can_be_changed_and_taken_away(site, owner):
