@@ -1,13 +1,26 @@
-// Every htmx call carries the CSRF token, shows that it is under way, and shows its failure.
+// Every call carries the CSRF token, shows that it is under way, and shows its failure.
 const toast = (message, options) => htmx.trigger(document.body, "toast", { message, ...options });
 // For what is on the page now or comes later. The handler gets the element that matches, and the event.
-const on = (name, selector, handler) => document.addEventListener(name, (event) => {
+const on = (names, selector, handler) => names.split(" ").forEach((name) => document.addEventListener(name, (event) => {
   const element = event.target.closest?.(selector);
   if (element) handler(element, event);
-});
+}));
 // For text that has lost its place.
 const handBack = (text) => text && toast(say("What you typed was not saved: %(text)s", { text }), { stays: true, adds: true });
 const isLoading = () => Boolean(document.querySelector(".htmx-request:not([data-in-background], #stage)"));
+
+const UNREACHABLE = say("The server cannot be reached. What you typed is still here: try again in a moment.");
+// Our own refusals are plain text. Anything else, such as a proxy's page, is not fit to be shown.
+const failureOf = (status, type, text) => (type?.startsWith("text/plain") ? text : say("The server answered with error %(status)s. Try again.", { status }));
+const isJson = (answer) => answer.headers.get("Content-Type")?.startsWith("application/json");
+// For an answer that is not swapped into the page. It fails with a sentence.
+const post = async (url, body, { isWanted = isJson, headers } = {}) => {
+  const ours = { "X-CSRFToken": document.querySelector("[name=csrf-token]").content, "HX-Request": "true" };
+  const answer = await fetch(url, { method: "POST", body, headers: { ...ours, ...headers } }).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  if (isWanted(answer)) return answer;
+  throw new Error(failureOf(answer.status, answer.headers.get("Content-Type"), await answer.text()));
+};
+
 {
   const toasts = document.getElementById("toasts");
   const fade = (note) => setTimeout(() => note.remove(), Math.max(3500, 70 * note.textContent.length));
@@ -64,9 +77,7 @@ const isLoading = () => Boolean(document.querySelector(".htmx-request:not([data-
     // An earlier "Saved." must not stand beside a form that was not.
     if (isFormAgain) toasts.replaceChildren();
     if (xhr.status < 400 || isFormAgain) return;
-    toast(type.startsWith("text/plain") ? xhr.responseText : say("The server answered with error %(status)s. Try again.", { status: xhr.status }), { isError: true });
+    toast(failureOf(xhr.status, type, xhr.responseText), { isError: true });
   });
-  document.addEventListener("htmx:sendError", () => {
-    toast(say("The server cannot be reached. What you typed is still here: try again in a moment."), { isError: true });
-  });
+  document.addEventListener("htmx:sendError", () => toast(UNREACHABLE, { isError: true }));
 }

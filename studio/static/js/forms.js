@@ -30,6 +30,12 @@
     }
   }, true);
 
+  on("keydown", ".editor:has([data-sender]), .comment-form", (form, event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+
   const focusFirstError = (root) => {
     const wrong = root.querySelector("[aria-invalid], [data-invalid] input, .notice-error[role=alert]:not(#row-refused *)");
     if (!wrong) return;

@@ -1,16 +1,13 @@
 // Selects marked data-picker offer matches as you type, and can turn a typed name into something new.
 {
   const NEW = "new:";
-  // As `fold_for_search` does on the server, whose matches must not be filtered out again here.
-  const AS_TYPED = { ı: "i", ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ß: "ss", ς: "σ", æ: "ae", œ: "oe", þ: "th", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-" };
-  const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").normalize("NFC").replace(/./gu, (letter) => AS_TYPED[letter] ?? letter);
   // What is in brackets counts as one letter, so that a country's regions keep their order.
   const lengthOf = (name) => name.replace(/ \(.*/, "(").length;
   // Every typed word must be there. Short names, and those that begin with a word, come first.
   const scorer = (typed) => {
-    const words = folded(typed).split(/\s+/).filter(Boolean);
+    const words = foldForSearch(typed).split(/\s+/).filter(Boolean);
     return ({ text, alias = "" }) => {
-      const names = [text, alias].map(folded);
+      const names = [text, alias].map(foldForSearch);
       const scores = words.map((word) => Math.max(...names.map((name) => name.includes(word) && word.length / lengthOf(name) + name.startsWith(word) / 2)));
       return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 1);
     };

@@ -7,12 +7,10 @@
   // The amount and the unit of a duration share a name, and so do checkboxes.
   const keyOf = (input) => `${input.name} ${input.type} ${input.type === "checkbox" ? input.value : ""}`;
 
-  for (const name of ["input", "change"]) {
-    run.addEventListener(name, ({ target }) => {
-      if (!inputs().includes(target)) return;
-      typed.set(keyOf(target), { value: structuredClone(target.tomselect?.getValue() ?? target.value), checked: target.checked, files: target.files });
-    });
-  }
+  on("input change", "#run [name]", (input) => {
+    if (!inputs().includes(input)) return;
+    typed.set(keyOf(input), { value: structuredClone(input.tomselect?.getValue() ?? input.value), checked: input.checked, files: input.files });
+  });
 
   const restore = (input, { value, checked, files }) => {
     if (input.tomselect) input.tomselect.setValue(value);

@@ -11,6 +11,7 @@ from engine.formats.process_file import read_document
 from engine.operations.access import CONSOLE
 from engine.operations.designs.processes import open_process
 from engine.operations.requests.opening import get_request
+from tests.engine.harness import document
 
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True}
 RECEIPT = {"name": "hotel.pdf", "mimeType": "application/pdf", "buffer": b"paid"}
@@ -253,3 +254,17 @@ def test_a_dry_run_and_a_saved_test_have_the_same_table(office_for, browse):
     me.press("Save")
     [first, _] = open_process(office.site, CONSOLE, "P").design.process.spec.scenarios["One leg"]
     assert first.start.data == {"legs": ({"place": "Oslo", "km": "6"},)}
+
+
+def test_a_column_may_be_called_constructor(office_for, browse):
+    office = office_for(
+        document("""
+fields: {bids: {type: table, columns: {constructor: {}, price: {type: number, default: 1}}}}
+states: {CHECK: {kind: start, outcomes: {DONE: {ends: complete}}}}
+"""),
+        "P",
+    )
+    me = at_the_start(browse, "P")
+    cell(me, "Constructor", 1).fill("Acme")
+    start(me)
+    assert [row["constructor"] for row in stored(office)["bids"]] == ["Acme"]

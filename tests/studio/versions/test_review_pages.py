@@ -66,6 +66,18 @@ def test_a_tester_comments_and_the_owner_resolves(browse):
     assert owner.accessibility_violations() == []
 
 
+def test_a_count_stands_on_the_top_edge_of_a_lines_stack(site, owner, browse):
+    import_document(site, owner.actor, document(CLAIMS.replace("by: manager", "line: managers")))
+    page = browse("owner").page
+    page.goto("/processes/P/design?at=REVIEW")
+    page.locator("#comments > summary").click()
+    page.get_by_label("Write a comment").fill("How far up?")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".comment-pin")).to_be_visible()
+    top = "(selector) => document.querySelector(selector).getBoundingClientRect().top"
+    assert page.evaluate(top, ".comment-pin") < page.evaluate(top, ".state[data-place=REVIEW] > .body")
+
+
 def test_a_second_admin_approves_before_publishing(browse):
     owner, second = browse("owner"), browse("second")
     owner.go("/processes/P/publish")

@@ -3,7 +3,7 @@ for (const canvas of document.querySelectorAll(".canvas")) {
   const [frame, stage, search, count, map] = ["frame", "stage", "search", "found", "map"].map((name) => canvas.querySelector(`.canvas-${name}`));
   const [FEWEST_TO_SEARCH, MAP_WIDTH, MAP_HEIGHT] = [10, 170, 130];
   const lookAt = (x, y, isRead = false) => htmx.trigger(canvas, "look-at", { x, y, isRead });
-  const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\s]/g, "").normalize("NFC").toLowerCase();
+  const folded = (text) => foldForSearch(text).replace(/\s/g, ""); // A line may break anywhere.
   let [found, shown] = [[], -1];
 
   const mark = () => {

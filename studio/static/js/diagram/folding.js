@@ -1,5 +1,5 @@
 // Folding a holder or one of its tracks. What is folded is among the switches, so every picture and export follows.
-const folding = (() => {
+{
   const switches = document.getElementById("switches");
   const chosen = () => [...switches.querySelectorAll("[name=folded]")];
 
@@ -18,6 +18,4 @@ const folding = (() => {
   });
   // Before the switches are read.
   switches?.addEventListener("input", ({ target }) => target.name === "listed" && chosen().forEach((input) => input.remove()));
-
-  return { toggle };
-})();
+}

@@ -3,17 +3,10 @@ if (document.getElementById("panel")) {
   const panel = document.getElementById("panel");
   const dialog = document.getElementById("dialog-form");
 
-  for (const name of ["input", "change", "rows-changed"]) {
-    document.addEventListener(name, ({ target }) => {
-      if (target.name || name === "rows-changed") target.closest(".editor")?.classList.add("is-changed");
-    });
-  }
-  on("change", "[data-refreshes]", ({ form, name }) => answers.send(form.parentElement, `refresh:${name}`));
-  on("keydown", ".editor:has([data-sender])", (form, event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    form.requestSubmit();
+  on("input change rows-changed", ".editor", (form, { target, type }) => {
+    if (target.name || type === "rows-changed") form.classList.add("is-changed");
   });
+  on("change", "[data-refreshes]", ({ form, name }) => answers.send(form.parentElement, `refresh:${name}`));
 
   // Whatever draws the Form tab's preview again keeps its state and person.
   document.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -11,11 +11,8 @@
       body.set("marks", shown.marks);
       body.set("notes", shown.notes);
     }
-    const headers = { "X-CSRFToken": document.querySelector("[name=csrf-token]").content, "HX-Request": "true" };
     document.body.classList.add("is-waiting");
-    const answer = await fetch(url, { method: "POST", body, headers }).finally(() => document.body.classList.remove("is-waiting"));
-    if (!answer.ok) throw new Error(await answer.text());
-    return answer;
+    return post(url, body, { isWanted: ({ ok }) => ok }).finally(() => document.body.classList.remove("is-waiting"));
   };
 
   // Drawn by the browser, which has the fonts for whatever its reader can read.

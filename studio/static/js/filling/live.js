@@ -1,16 +1,5 @@
 // A form that follows what is typed. The server works everything out. Its answer is only painted round the inputs,
 // and never into them, so no caret, keystroke, chosen file or open syllable is ever disturbed.
-
-// Posts, and gives the JSON. It fails with a sentence.
-const ask = async (url, body) => {
-  const headers = { "X-CSRFToken": document.querySelector("[name=csrf-token]").content, "HX-Request": "true" };
-  const answer = await fetch(url, { method: "POST", body, headers }).catch(() => {
-    throw new Error(say("The server cannot be reached. What you typed is still here: try again in a moment."));
-  });
-  const type = answer.headers.get("Content-Type") ?? "";
-  if (answer.ok && type.startsWith("application/json")) return answer.json();
-  throw new Error(type.startsWith("text/plain") ? await answer.text() : say("The server answered with error %(status)s. Try again.", { status: answer.status }));
-};
 {
   const PAUSE = 80;
   // Half a date or a number is no mistake, so the input in use gets a new problem only after a longer pause.
@@ -100,7 +89,7 @@ const ask = async (url, body) => {
     const form = forms.get(box);
     if (form.isAsking) return;
     const { changes } = Object.assign(form, { isAsking: true });
-    const answer = await ask(box.dataset.live, typedIn(box)).catch(() => null);
+    const answer = await post(box.dataset.live, typedIn(box)).then((sent) => sent.json()).catch(() => null);
     await released;
     form.isAsking = false;
     if (changes !== form.changes) return follow(box);
@@ -118,14 +107,12 @@ const ask = async (url, body) => {
     clearTimeout(form.timer);
     form.timer = setTimeout(() => follow(box), PAUSE);
   };
-  for (const name of ["input", "change"]) {
-    on(name, "[data-live] [data-key]", (field, { target }) => {
-      const isRepeat = name === "change" && target.matches("textarea, input[type=text]");
-      if (!target.name || isRepeat) return;
-      delete field.dataset.refusal;
-      changed(field.closest("[data-live]"));
-    });
-  }
+  on("input change", "[data-live] [data-key]", (field, { target, type }) => {
+    const isRepeat = type === "change" && target.matches("textarea, input[type=text]");
+    if (!target.name || isRepeat) return;
+    delete field.dataset.refusal;
+    changed(field.closest("[data-live]"));
+  });
   // For a script that has put values into inputs.
   on("restored", "form", (form) => {
     for (const table of form.querySelectorAll("[data-table]")) rows.draw(table);

@@ -24,5 +24,5 @@
     else picker.wrapper.after(order);
     return order;
   };
-  for (const name of ["change", "picker-made"]) on(name, "select[data-ordered]", list);
+  on("change picker-made", "select[data-ordered]", list);
 }

@@ -4,7 +4,7 @@
     const body = new FormData();
     const people = table.querySelector("template").content.querySelector("[data-url]:not([data-url=''])") ? { people: 1 } : {};
     for (const entry of Object.entries({ text, first, columns: table.dataset.columns, ...people })) body.append(...entry);
-    return ask(table.dataset.pasteUrl, body);
+    return post(table.dataset.pasteUrl, body).then((answer) => answer.json());
   };
 
   // Cells go over those from `cell` on. With headings, or with no cell, they are new rows.

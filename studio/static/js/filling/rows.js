@@ -3,8 +3,8 @@ const rows = (() => {
   // By row: its texts by column. One that has only its defaults, and that nobody has touched, has none.
   const held = new WeakMap();
   const holderOf = (table) => table.firstElementChild;
-  const listOf = (table) => table.querySelector("ol");
-  const of = (table) => [...listOf(table).children];
+  const bodyOf = (table) => table.querySelector("ol");
+  const of = (table) => [...bodyOf(table).children];
   const cellsOf = (row) => [...row.querySelectorAll("[data-column]")];
   const defaultsOf = (table) => JSON.parse(table.dataset.defaults);
   const textsOf = (row) => held.get(row) ?? defaultsOf(row.closest("[data-table]"));
@@ -42,7 +42,8 @@ const rows = (() => {
   const nearby = new IntersectionObserver((seen) => seen.forEach(({ isIntersecting, target }) => isIntersecting && wake(target)), { rootMargin: "400px" });
 
   const fill = (row, texts, names = {}) => {
-    for (const cell of cellsOf(row)) cells.write(cell, texts[cell.dataset.column] ?? [], names);
+    const byColumn = new Map(Object.entries(texts)); // Every object has a `constructor`, and so may a table.
+    for (const cell of cellsOf(row)) cells.write(cell, byColumn.get(cell.dataset.column) ?? [], names);
   };
   const put = (row, texts, names) => {
     held.set(row, texts);
@@ -60,7 +61,7 @@ const rows = (() => {
     }
     fill(row, isUntouched ? defaultsOf(table) : texts, names);
     if (!isUntouched) held.set(row, texts);
-    return listOf(table).appendChild(row);
+    return bodyOf(table).appendChild(row);
   };
 
   const save = (table) => {
@@ -82,7 +83,7 @@ const rows = (() => {
   };
 
   // Where every column has a default, a row says something without being touched.
-  const isAllDefaults = (table) => JSON.parse(table.dataset.columns).every(([key, , , , , , isTyped]) => !isTyped || key in defaultsOf(table));
+  const isAllDefaults = (table) => JSON.parse(table.dataset.columns).every(([key, , , , , , isTyped]) => !isTyped || Object.hasOwn(defaultsOf(table), key));
 
   const fitting = new ResizeObserver((seen) => requestAnimationFrame(() => {
     for (const { target: table } of seen) {
@@ -100,7 +101,7 @@ const rows = (() => {
     }
   };
   const draw = (table, names = {}) => {
-    listOf(table).replaceChildren();
+    bodyOf(table).replaceChildren();
     for (const texts of parsed(holderOf(table).value)) {
       // Files that were chosen in a form which is gone are now only names, as a dry run has them.
       for (const key of Object.keys(texts).filter((key) => key.endsWith("+"))) {
@@ -115,21 +116,19 @@ const rows = (() => {
     fitting.observe(table);
   };
 
-  for (const name of ["input", "change"]) {
-    on(name, "[data-column]", (cell, { target }) => {
-      if (target.closest(".ts-wrapper")) return;
-      const [row, table, key, control] = [cell.parentElement, cell.closest("[data-table]"), cell.dataset.column, cells.controlOf(cell)];
-      const texts = { ...textsOf(row), [key]: cells.read(cell) };
-      if (control.type === "file") {
-        texts[`${key}+`] = [...control.files].map((file) => file.name);
-        control.name = control.files.length ? holderOf(table).name : "";
-      }
-      // Leaving a cell says `change` again, which must not take away an undo or ask the server.
-      if (JSON.stringify(texts) === JSON.stringify(held.get(row))) return;
-      held.set(row, texts);
-      changed(table);
-    });
-  }
+  on("input change", "[data-column]", (cell, { target }) => {
+    if (target.closest(".ts-wrapper")) return;
+    const [row, table, key, control] = [cell.parentElement, cell.closest("[data-table]"), cell.dataset.column, cells.controlOf(cell)];
+    const texts = { ...textsOf(row), [key]: cells.read(cell) };
+    if (control.type === "file") {
+      texts[`${key}+`] = [...control.files].map((file) => file.name);
+      control.name = control.files.length ? holderOf(table).name : "";
+    }
+    // Leaving a cell says `change` again, which must not take away an undo or ask the server.
+    if (JSON.stringify(texts) === JSON.stringify(held.get(row))) return;
+    held.set(row, texts);
+    changed(table);
+  });
   on("focusin", ".entry", (row) => row.nextElementSibling && wake(row.nextElementSibling));
   on("rows-changed", "[data-table]", (table) => changed(table));
 
@@ -155,7 +154,7 @@ const rows = (() => {
       const news = say("Row %(row)s is removed.", { row: of(table).indexOf(row) + 1 });
       row.remove();
       ((below ?? above)?.querySelector("[data-row=remove]") ?? table.querySelector("[data-rows-do=add]")).focus();
-      return changed(table, news, () => listOf(table).insertBefore(row, below));
+      return changed(table, news, () => bodyOf(table).insertBefore(row, below));
     }
     // The neighbour moves, so that the focus stays where it is.
     if (button.dataset.row === "up" && above) row.after(above);
@@ -173,5 +172,5 @@ const rows = (() => {
     else if (!event.shiftKey && held.get(row)) add(row.closest("[data-table]"));
   });
 
-  return { append, cellsOf, changed, draw, held, of, put, textsOf };
+  return { append, cellsOf, changed, draw, held, of, put };
 })();

@@ -8,7 +8,7 @@
   const isOverFrame = ({ x, y }) => document.elementsFromPoint(x, y).includes(stage.parentElement);
   const stateAt = ({ x, y }, { place: from }) => {
     // The band that an arrow starts in is empty space. Any other stands for its holder.
-    const band = `track:${from.replace(/^\w+:/, "").replace(/\/?[^/]*$/, "")}`;
+    const band = `track:${parts.levelOf(from)}`;
     const hits = document.elementsFromPoint(x, y).map((each) => each.closest("#stage :is(.state, .stub, .track)")?.dataset.place);
     const place = hits.find((each) => each && (each === band || !each.startsWith("track:")));
     return subjects.all()[place]?.isState ? place : undefined;

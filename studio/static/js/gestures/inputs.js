@@ -1,8 +1,7 @@
 // Filling in the inputs of a gesture's form.
 const inputs = (() => {
   const offer = (list, names) => document.getElementById(`gesture-${list}`).replaceChildren(...[...new Set(names)].map((name) => new Option(name, name)));
-  const levelOf = (place = "") => place.replace(/^\w+:/, "").replace(/[^/]*$/, "");
-  const statesBeside = (place) => Object.entries(subjects.all()).filter(([each, { isState }]) => isState && levelOf(each) === levelOf(place));
+  const statesBeside = (place) => Object.entries(subjects.all()).filter(([each, { isState }]) => isState && parts.levelOf(each) === parts.levelOf(place));
   const isSameName = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
   const preset = (input, text) => (input.value = input.defaultValue = text ?? "");
 

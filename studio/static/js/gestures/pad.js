@@ -11,11 +11,11 @@ const pad = (() => {
     const within = (wanted, size, room) => Math.max(4, Math.min(wanted, room - size - 4));
     Object.assign(element.style, { left: `${within(x - left, element.offsetWidth, width)}px`, top: `${within(y - top, element.offsetHeight, height)}px` });
   };
-  const putBeside = (element, { left, right, top, bottom }, gap, y) => {
+  const putBeside = (element, { left, right, top, bottom }, y) => {
     const [view, width] = [layer.getBoundingClientRect(), element.offsetWidth];
-    if (right + gap + width < view.right) put(element, right + gap, y);
-    else if (left - gap - width > view.left) put(element, left - gap - width, y);
-    else put(element, right - width, bottom + gap + element.offsetHeight < view.bottom ? bottom + gap : top - gap - element.offsetHeight);
+    if (right + GAP + width < view.right) put(element, right + GAP, y);
+    else if (left - GAP - width > view.left) put(element, left - GAP - width, y);
+    else put(element, right - width, bottom + GAP + element.offsetHeight < view.bottom ? bottom + GAP : top - GAP - element.offsetHeight);
   };
   const boxOf = (part) => parts.faceOf(part).getBoundingClientRect();
   const isInView = (rectangle) => {
@@ -30,7 +30,7 @@ const pad = (() => {
     const part = subjects.partOf(target ?? subject);
     if (!part) return;
     const at = point && !target ? new DOMRect(point.x, point.y) : boxOf(part);
-    if (!form.matches(".in-place")) return putBeside(box, at, GAP, at.top - GAP);
+    if (!form.matches(".in-place")) return putBeside(box, at, at.top - GAP);
     form.style.width = `${Math.max(at.width, 170)}px`;
     put(box, middleOf(at).x - box.offsetWidth / 2, at.top - 2);
   };
@@ -109,7 +109,7 @@ const pad = (() => {
     menu.querySelector("[data-gesture=disable]").ariaChecked = Boolean(subjects.factsOf(subject).off);
     const at = boxOf(subjects.partOf(subject));
     if (point) put(menu, point.x, point.y);
-    else putBeside(menu, at, GAP, at.top);
+    else putBeside(menu, at, at.top);
     items()[0].focus({ preventScroll: true });
     update();
   };

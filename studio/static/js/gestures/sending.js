@@ -13,18 +13,15 @@ const sending = (() => {
   });
   stage.addEventListener("picture-leaving", () => (focusedSketch = document.activeElement.closest("#stage .sketch")?.dataset.place));
 
-  const post = async ({ name, subject, target, values }) => {
+  const send = async ({ name, subject, target, values }) => {
     const body = new URLSearchParams([...new FormData(document.getElementById("switches")), ...values]);
     for (const [key, value] of Object.entries({ at: subject.place, option: subject.option, seen: subject.seen, target: target?.place })) body.set(key, value ?? "");
     const held = unchanged.about("gestures");
-    const headers = { ...held.headers, "HX-Request": "true", "X-CSRFToken": document.querySelector("[name=csrf-token]").content };
     try {
-      const response = await fetch(new URL(name, new URL(layer.dataset.url, location.href)), { method: "POST", headers, body });
-      const type = response.headers.get("Content-Type") ?? "";
-      if (type.startsWith("application/json")) return JSON.parse(held.whole(await response.text(), (header) => response.headers.get(header)));
-      return { errors: { "": type.startsWith("text/plain") ? await response.text() : say("The server answered with error %(status)s. Try again.", { status: response.status }) } };
-    } catch {
-      return { errors: { "": say("The server cannot be reached. What you typed is still here: try again in a moment.") } };
+      const response = await post(new URL(name, new URL(layer.dataset.url, location.href)), body, { headers: held.headers });
+      return JSON.parse(held.whole(await response.text(), (header) => response.headers.get(header)));
+    } catch ({ message }) {
+      return { errors: { "": message } };
     }
   };
 
@@ -68,7 +65,7 @@ const sending = (() => {
     layer.classList.add("is-unsent");
     let hasNews = false;
     while (queue.length) {
-      const answer = await post(queue[0]);
+      const answer = await send(queue[0]);
       const gesture = queue.shift();
       htmx.trigger(stage, "htmx:abort"); // A picture that is on its way is older.
       if (answer.errors) hasNews = refuse(gesture, answer) || hasNews;

@@ -2,11 +2,6 @@
 const sketches = (() => {
   const CARD = { width: 200, height: 40 };
   const picture = () => document.querySelector("#stage > svg");
-  const drawn = (parent, tag, attributes, textContent = "") => {
-    const element = Object.assign(document.createElementNS("http://www.w3.org/2000/svg", tag), { textContent });
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    return parent.appendChild(element);
-  };
   const inPicture = ({ x, y }) => new DOMPoint(x, y).matrixTransform(picture().getScreenCTM().inverse());
   const boxOf = (part) => {
     const { left, top, right, bottom } = parts.faceOf(part).getBoundingClientRect();
@@ -22,16 +17,16 @@ const sketches = (() => {
   };
 
   const pill = ({ x, y }, text) => {
-    const group = drawn(picture(), "g", { class: "sketch-note sketch" });
-    const plate = drawn(group, "rect", { y: y - 10, height: 20, rx: 10 });
-    const width = drawn(group, "text", { x, y: y + 4, "text-anchor": "middle" }, shortened(text)).getComputedTextLength() + 16;
+    const group = drawIn(picture(), "g", { class: "sketch-note sketch" });
+    const plate = drawIn(group, "rect", { y: y - 10, height: 20, rx: 10 });
+    const width = drawIn(group, "text", { x, y: y + 4, "text-anchor": "middle" }, shortened(text)).getComputedTextLength() + 16;
     plate.setAttribute("x", x - width / 2);
     plate.setAttribute("width", width);
   };
   const arrow = (tail, head, text) => {
     const [a, b] = [boxOf(tail), boxOf(head)];
     const [from, to] = [edge(a, middleOf(b)), edge(b, middleOf(a))];
-    drawn(picture(), "path", { class: "sketch-line sketch", d: `M${from.x} ${from.y}L${to.x} ${to.y}` });
+    drawIn(picture(), "path", { class: "sketch-line sketch", d: `M${from.x} ${from.y}L${to.x} ${to.y}` });
     if (text) pill({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, text);
   };
 
@@ -44,9 +39,9 @@ const sketches = (() => {
       if (isAfter && parts.runsRight()) middle.x = box.right + 60 + CARD.width / 2;
       else if (isAfter) middle.y = box.bottom + 50 + CARD.height / 2;
       picture().querySelector(".remark")?.remove();
-      const card = drawn(picture(), "g", { class: "state sketch", "data-place": place, transform: `translate(${middle.x - CARD.width / 2} ${middle.y - CARD.height / 2})` });
-      drawn(card, "rect", { class: "body", ...CARD, rx: 6, tabindex: -1, role: "button", "aria-label": say("State: %(state)s", { state: name }) });
-      drawn(card, "text", { x: 32, y: 25, "font-weight": "bold" }, shortened(name));
+      const card = drawIn(picture(), "g", { class: "state sketch", "data-place": place, transform: `translate(${middle.x - CARD.width / 2} ${middle.y - CARD.height / 2})` });
+      drawIn(card, "rect", { class: "body", ...CARD, rx: 6, tabindex: -1, role: "button", "aria-label": say("State: %(state)s", { state: name }) });
+      drawIn(card, "text", { x: 32, y: 25, "font-weight": "bold" }, shortened(name));
       return card;
     },
     name(part, name) {

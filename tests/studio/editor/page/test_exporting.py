@@ -69,3 +69,13 @@ def test_one_phase_is_chosen_on_screen_and_exported_under_its_name(site, owner, 
     points_across = float(fromstring(picture).get("viewBox").split()[2])
     assert download.value.suggested_filename == "mortgage-offer.png"
     assert pixels_across == pytest.approx(4 * points_across * 96 / 72, rel=0.01)
+
+
+def test_a_proxys_error_page_is_not_shown_as_the_reason(import_case, browse):
+    import_case("purchase")
+    visitor = browse("owner")
+    visitor.go("/processes/PURCHASE/design")
+    visitor.page.route("**/export.*", lambda route: route.fulfill(status=409, content_type="text/html", body="<h1>No"))
+    visitor.page.locator("#export-menu summary").click()
+    visitor.page.locator("[data-exports]").first.click()
+    expect(visitor.page.locator(".toast-note")).to_contain_text("The server answered with error 409.")
