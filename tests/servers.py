@@ -23,7 +23,7 @@ from aiosmtpd.smtp import SMTP, AuthResult
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint, allow_private_networks
-from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
+from engine.operations.administration.site_setup import set_site_address, set_up_mail
 from engine.store.site.settings import Smtp
 from tests.buckets import running_s3
 
@@ -214,7 +214,7 @@ class Receiver(ThreadingHTTPServer):
 
     def set_up(self, site, name, path="/hook"):
         """Returns the endpoint, with its secret."""
-        allow_private_networks(site, CONSOLE, [*current_settings(site).private_networks, LOOPBACK])
+        allow_private_networks(site, CONSOLE, [*site.settings().private_networks, LOOPBACK])
         return add_endpoint(site, CONSOLE, name, self.address + path)
 
 

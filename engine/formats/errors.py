@@ -12,6 +12,11 @@ class Problem(NamedTuple):
     def __str__(self) -> str:
         return say("Line %(line)s: %(problem)s", line=self.line, problem=self.message) if self.line else self.message
 
+    @property
+    def of_a_row(self) -> str:
+        """As it reads where the lines are a spreadsheet's rows."""
+        return say("Row %(row)s: %(problem)s", row=self.line, problem=self.message) if self.line else self.message
+
 
 class FileError(Exception):
     """A file that cannot be read or written. It lists every problem found, in the file's order."""

@@ -39,10 +39,11 @@ from engine.operations.site import Site
 from engine.run.view.hiding import hidden_fields
 from engine.simulation.traffic import made_up_traffic
 from engine.store.database import counters
+from engine.store.database.parameters import listed
 from engine.store.insights import parts
 from engine.store.insights.lives import Among, chosen_lives
 from engine.store.insights.reading import Tallies
-from engine.store.requests.counting import listed, rows_only_under
+from engine.store.requests.filed import rows_only_under
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import Selection
 from engine.store.tables.requests import RequestRow

@@ -15,13 +15,13 @@ T = TypeVar("T")
 Query = Select[*tuple[Any, ...]]
 
 
-def ids_matching(session: Session, query: Query, text: str) -> Iterator[int]:
-    """Of the rows that hold every word. The query gives an id, and then the texts."""
+def rows_matching(session: Session, query: Query, text: str) -> Iterator[Any]:
+    """Those that hold every word. The query gives an id, and then the texts."""
     words = fold_for_search(storable(text)).split()
-    for row_id, *texts in session.connection().execute(query).all():
-        held = fold_for_search(" ".join(map(worded, filter(None, texts))))
+    for row in session.connection().execute(query).all():
+        held = fold_for_search(" ".join(map(worded, filter(None, row[1:]))))
         if all(word in held for word in words):
-            yield row_id
+            yield row
 
 
 def page_matching(
@@ -35,7 +35,7 @@ def page_matching(
     """As `page_of`, narrowed by the text. `searched` is the id's column, and then those of the texts."""
     if not text.strip():
         return page_of(session, query, number, item)
-    ids = list(ids_matching(session, query.with_only_columns(*searched), text))
+    ids = [row[0] for row in rows_matching(session, query.with_only_columns(*searched), text)]
 
     def items_from(start: int) -> list[T]:
         return [item(*row) for row in session.execute(query.where(searched[0].in_(ids[start : start + PAGE_SIZE])))]

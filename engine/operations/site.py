@@ -7,7 +7,7 @@ from threading import Condition, Lock
 from typing import Any, ParamSpec, TypeVar
 
 from cachetools import Cache, FIFOCache, LRUCache, cached
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from engine.definition.compiled import Process
@@ -22,29 +22,19 @@ from engine.store.database.connections import Database
 from engine.store.designs.drafts import load_draft
 from engine.store.designs.library import load_library
 from engine.store.designs.pieces import latest_version_of
+from engine.store.designs.versions import load_version
 from engine.store.requests.people_changes import last_requests_by_actor
 from engine.store.requests.recent_histories import RecentHistories
 from engine.store.requests.stored import StoredRequest, read_request
 from engine.store.site.home import Home
-from engine.store.site.people import Places, load_everyone, load_groups, load_places, load_role
+from engine.store.site.people import Places, in_process, load_everyone, load_places
 from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.versions import VersionRow
 
 CACHED_STATES = 6_000
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-def in_process(connection: Connection, everyone: People, process_id: int) -> People:
-    groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
-    return replace(everyone, groups=groups, admins=admins)
-
-
-def _load_published(connection: Connection, process_id: int, number: int) -> Design:
-    text = select(VersionRow.document).filter_by(process_id=process_id, number=number)
-    return Design.from_text(connection.scalars(text).one())
 
 
 def _draft_key(session: Session, row: ProcessRow, stamp: int) -> Hashable:
@@ -73,7 +63,7 @@ class Site:
         self._library = self._cached(self._libraries, lambda session, stamp: load_library(session))
         self._spec = self._cached(self._specs, self._load_spec, lambda _, row: (row.id, row.revision))
         self._draft = self._cached(self._designs, self._load_draft, _draft_key)
-        self.published = self._cached(self._designs, _load_published)
+        self.published = self._cached(self._designs, load_version)
         # For these, `stamp` is the `people` counter as the transaction read it.
         self.everyone_at = self._cached(FIFOCache(1), self._load_everyone)
         self.people_at = self._cached(self._people, self._load_people)
@@ -111,6 +101,11 @@ class Site:
 
     def people(self, session: Session, process_id: int) -> People:
         return self.people_at(session.connection(), counters.current(session, "people"), process_id)
+
+    def settings(self) -> SiteSettings:
+        """For the program's own use, since they hold secrets."""
+        with self.database.read_connection() as connection:
+            return self.settings_at(connection, counters.current(connection, "people"))
 
     def remember(self, library: Library, stamp: int, drafts: Iterable[tuple[ProcessRow, ProcessSpec]]) -> None:
         """What has just been committed, so that the next page need not load it. `stamp` is the `library` counter."""

@@ -8,7 +8,7 @@ from engine.formats.syntax.text import ENCODINGS
 from engine.messages import say, say_number
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import OperationError
-from engine.operations.people.people_file.importing import import_people, preview_people, problem_words
+from engine.operations.people.people_file.importing import import_people, preview_people
 from studio.context import actor, go_to, site
 from studio.errors import status_of
 from studio.importing.source import Source
@@ -61,7 +61,7 @@ def _previewing(content: bytes, filename: str, encoding: str | None, refusal: st
         "admin/people_file.html",
         form=PeopleFileForm(formdata=None),
         plan=plan,
-        problems=list(map(problem_words, plan.problems)),
+        problems=[problem.of_a_row for problem in plan.problems],
         failure="" if plan.problems else refusal,
         carried={"packed": Source(filename, content).packed(), "name": filename},
         encodings=ENCODINGS,

@@ -8,7 +8,7 @@ from engine.definition.spec.scenario import TrackStatus
 from engine.operations.access import Actor
 from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.run.migration.fate import Moves
-from engine.store.requests.stored import MAX_ID
+from engine.store.database.parameters import MAX_ID
 from studio.api.calls import Resource
 from studio.api.wire import Input, told
 from studio.context import site

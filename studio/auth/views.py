@@ -8,8 +8,7 @@ from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
 from engine.messages import say
-from engine.operations.administration.site_setup import current_settings
-from engine.operations.people import accounts
+from engine.operations.people import accounts, first_admin
 from engine.operations.people.signing_in import links, passwords
 from studio.auth.sessions import begin_session, leave_session, public
 from studio.context import go_to, site
@@ -63,7 +62,7 @@ def sign_in() -> ResponseReturnValue:
             name, password = form.name.data or "", form.password.data or ""
             begin_session(passwords.sign_in(site(), name, password, request.remote_addr or ""))
             return go_to(local_or_start(request.args.get("next", "")))
-    needs_setup = accounts.needs_first_admin(site())
+    needs_setup = first_admin.needs_first_admin(site())
     return render_template("auth/sign_in.html", form=form, needs_setup=needs_setup), form.status
 
 
@@ -76,11 +75,11 @@ def sign_out() -> Response:
 @blueprint.route("/setup/<token>", methods=["GET", "POST"])
 @public
 def setup(token: str) -> ResponseReturnValue:
-    accounts.check_setup_token(site(), token)
+    first_admin.check_setup_token(site(), token)
     form = SetupForm()
     if form.validate_on_submit():
         with form.showing_errors():
-            begin_session(accounts.create_first_admin(site(), token, form.name.data or "", form.password.data or ""))
+            begin_session(first_admin.create_first_admin(site(), token, form.name.data or "", form.password.data or ""))
             return go_to(url_for("home.processes"))
     return render_template("auth/setup.html", form=form), form.status
 
@@ -92,7 +91,7 @@ def forgot() -> ResponseReturnValue:
     if form.validate_on_submit():
         links.ask_for_reset(site(), form.who.data or "", request.remote_addr or "")
         return go_to(url_for(".forgot", asked=1))
-    can_mail, asked = bool(current_settings(site()).smtp), "asked" in request.args
+    can_mail, asked = bool(site().settings().smtp), "asked" in request.args
     return render_template("auth/forgot.html", form=form, can_mail=can_mail, asked=asked), form.status
 
 

@@ -9,7 +9,7 @@ import click
 from engine.operations.access import CONSOLE
 from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.redesigning.migration_report import MigrationReport
-from engine.store.requests.stored import MAX_ID
+from engine.store.database.parameters import MAX_ID
 from studio.cli.database import open_site
 from studio.cli.files import pairs_given
 

@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from waitress.adjustments import Adjustments
 
 from engine.operations.designs.transfer import install_examples
-from engine.operations.people.accounts import issue_setup_token
+from engine.operations.people.first_admin import issue_setup_token
 from studio.cli.database import open_site
 from studio.cli.going_live import say_if_not_live
 from studio.cli.proxies import Network, proxy_networks

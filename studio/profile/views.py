@@ -6,7 +6,6 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.messages import readers_language, say
-from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
 from engine.operations.people.sign_on.linking import ways_in
@@ -43,7 +42,7 @@ def _page(**given: Any) -> str:
         absences=absences.list_absences(site(), actor(), actor().name),
         tokens=held,
         ways=ways_in(site(), actor()),
-        mail_is_on=bool(current_settings(site()).smtp),
+        mail_is_on=bool(site().settings().smtp),
     )
 
 

@@ -13,7 +13,7 @@ from engine.definition.words.parts import field_label, path_words
 from engine.insights.words import qualifier_words
 from engine.messages import say, sentences
 from engine.operations import seen
-from engine.operations.requests.attachments import too_large, upload_cap, upload_file
+from engine.operations.requests.attachments import too_large, upload_file
 from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
 from studio.deciding.request_form import Surroundings
@@ -35,7 +35,7 @@ def surroundings(live_url: str, people: Iterable[Offer] = ()) -> Surroundings:
 
 def _file_limits() -> dict[str, Any]:
     """So that the browser refuses a file before it has sent it. The rest of the form needs room too."""
-    each, together = upload_cap(site()), current_app.config["MAX_CONTENT_LENGTH"] - MEGABYTE
+    each, together = site().settings().upload_cap, current_app.config["MAX_CONTENT_LENGTH"] - MEGABYTE
     too_many = say("Files sent together can have at most %(size)s MB. Choose fewer.", size=f"{together / MEGABYTE:g}")
     return {
         "data-most-each": each,

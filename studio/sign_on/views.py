@@ -5,7 +5,6 @@ from flask_login import current_user
 
 from engine.messages import say
 from engine.operations.administration.sign_on_setup import provider_of, redirect_address
-from engine.operations.administration.site_setup import current_settings
 from engine.operations.errors import Invalid
 from engine.operations.people.sign_on import linking, provider
 from engine.operations.people.signing_in.links import link_holder
@@ -22,13 +21,13 @@ _LONGEST_NEXT = 1_500  # It travels in the cookie, and browsers drop one that pa
 
 @blueprint.app_template_global()
 def sign_on_offer() -> dict[str, str] | None:
-    settings = current_settings(site())
+    settings = site().settings()
     # The provider returns to the site's own address, so the cookie must be set there and not under another name.
     return {"label": settings.provider.label, "url": f"{settings.address}/sign-on"} if settings.provider else None
 
 
 def _begin(**purpose: str) -> str:
-    settings = current_settings(site())
+    settings = site().settings()
     url, attempt = provider.begin(provider_of(settings), redirect_address(settings))
     session[_KEPT] = [list(attempt), purpose]
     return url
@@ -71,7 +70,7 @@ def unlink() -> Response:
 @blueprint.get("/return")
 @public
 def come_back() -> Response:
-    settings = current_settings(site())
+    settings = site().settings()
     attempt, purpose = session.pop(_KEPT, (None, {}))
     identity = provider.finish(
         provider_of(settings), redirect_address(settings), attempt and provider.Attempt(*attempt), request.args

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.operations.designs.transfer import install_examples
-from engine.operations.people.accounts import issue_setup_token
+from engine.operations.people.first_admin import issue_setup_token
 from tests.studio.browsing import PASSWORD
 from tests.studio.designing import Designer
 

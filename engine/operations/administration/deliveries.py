@@ -14,11 +14,11 @@ from engine.operations.errors import Conflict, Invalid
 from engine.operations.paging import Page, page_of
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store.database.parameters import as_id
 from engine.store.deliveries.leases import not_under_way
 from engine.store.deliveries.outbox import MAIL_LANES, Kind, Status, webhook_lane
 from engine.store.deliveries.tries import Try, message_name, tries_of
 from engine.store.requests.numbers import references_of
-from engine.store.requests.stored import MAX_ID
 from engine.store.site.liveness import is_live
 from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import OutboxRow
@@ -80,7 +80,7 @@ def _chosen(status: Status, delivery_id: int | None, now: datetime) -> ColumnEle
     chosen = and_(OutboxRow.status == status, not_under_way(now))
     if delivery_id is None:
         return chosen
-    return and_(chosen, OutboxRow.id == (delivery_id if 0 < delivery_id <= MAX_ID else 0))
+    return and_(chosen, OutboxRow.id == as_id(delivery_id))
 
 
 def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:

@@ -20,7 +20,6 @@ from engine.store.site.settings import (
     SiteSettings,
     Smtp,
     change_settings,
-    load_settings,
     lock_settings,
 )
 from engine.store.tables.delivery import AttachmentRow
@@ -29,15 +28,9 @@ MAX_UPLOAD_CAP = 60 * MEGABYTE  # It must fit in the largest body that the web s
 CHANGED = say("Someone changed these settings while this page was open.")
 
 
-def current_settings(site: Site) -> SiteSettings:
-    """For the program's own use: these hold secrets, and only `open_settings` is for showing."""
-    with site.database.read_session() as session:
-        return load_settings(session.connection())
-
-
 def open_settings(site: Site, actor: Actor) -> SiteSettings:
     require_site_admin(actor)
-    return current_settings(site)
+    return site.settings()
 
 
 def settings_shown(settings: SiteSettings, *names: str) -> str:

@@ -17,11 +17,12 @@ from engine.delivery.files import StorageError, file_store
 from engine.messages import list_of, say, sentences
 from engine.operations.site import Site
 from engine.run.history.events import Edited, Entered, Event, Migrated, Started
+from engine.run.history.revisions import at_revision
 from engine.run.request import Request
 from engine.scenarios.replaying.rebuilding import NotReproduced, rebuild
 from engine.store.requests import terms
 from engine.store.requests.attachments import FileRef, read_reference
-from engine.store.requests.history import Entry, at_revision, events_of, load_entries
+from engine.store.requests.history import Entry, events_of, load_entries
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.stored import DAMAGE, StoredRequest
 from engine.store.site.settings import SiteSettings, load_settings

@@ -18,7 +18,7 @@ from engine.definition.spec.library import Level, Library
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
 from engine.messages import say
-from engine.operations.access import Actor, audit, label_of
+from engine.operations.access import Actor, audit, label_of, process_to_edit
 from engine.operations.designs.reviewing.tracking import Tracker
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
@@ -67,6 +67,11 @@ class Designing:
         if row.archived:
             raise Invalid(say("%(process)s is archived. Restore it before changing it.", process=label_of(row)))
         return self.site.draft(self.session, row)
+
+    def draft_to_edit(self, key: str) -> tuple[ProcessRow, Design]:
+        """If the actor is one of its admins."""
+        row = process_to_edit(self.session, self.actor, key)
+        return row, self.editable_draft(row)
 
     def create(self, key: str, spec: ProcessSpec, summary: str) -> ProcessRow:
         row = ProcessRow(key=key, folded_key=fold(key), edited_at=self.site.now())

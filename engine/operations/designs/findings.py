@@ -90,8 +90,7 @@ def _listing(design: Design, *entries: IntendedSpec) -> ProcessSpec:
 
 def _edit(site: Site, actor: Actor, seen: Design, after: ProcessSpec, summary: str, place: Place) -> None:
     with designing(site, actor) as work:
-        row = process_to_edit(work.session, actor, seen.key)
-        before = work.editable_draft(row)
+        row, before = work.draft_to_edit(seen.key)
         require_as_seen(seen.digest, before.digest, _CHANGED)
         if after != before.spec:
             work.edit(row, before, after, summary, place)

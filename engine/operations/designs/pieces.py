@@ -11,7 +11,7 @@ from engine.definition.design import Design
 from engine.definition.editing.pieces import using
 from engine.definition.keys import KeyMap, fold, label_from_key
 from engine.messages import joined, say, worded
-from engine.operations.access import Actor, Rights, label_of, process_to_edit, process_to_test, rights_to
+from engine.operations.access import Actor, Rights, label_of, process_to_test, rights_to
 from engine.operations.designs.designing import designing
 from engine.operations.designs.processes import newest_version
 from engine.operations.designs.reviewing.approvals import ApprovalNeeded, approver_of
@@ -91,11 +91,8 @@ def review_users(site: Site, actor: Actor, key: str, judge: Judge = _judge_now) 
     """The checks and tests of each user's latest version, with the piece's latest in place of the one that it has."""
     with site.database.read_session() as session:
         key = process_to_test(session, actor, key)[0].key
-        piece, latest, published = (
-            site.piece(session, key),
-            latest_version_of(session, key),
-            versions_using(session, key),
-        )
+        piece, latest = site.piece(session, key), latest_version_of(session, key)
+        published = versions_using(session, key)
         users = [
             _user(site, session, actor, row, piece, published.get(row.id))
             for row in _rows_using(session, key, published)
@@ -157,8 +154,7 @@ def _publish(site: Site, actor: Actor, user: PieceUser, piece: str, number: int)
     if user.is_as_draft:
         return publish(site, actor, user.key, user.design.digest, note, user.verdict.report)
     with designing(site, actor) as work:
-        row = process_to_edit(work.session, actor, user.key)
-        work.editable_draft(row)
+        row, _ = work.draft_to_edit(user.key)
         latest = newest_version(work.session, row)
         assert latest
         require_as_seen(str(user.version), str(latest.number), _MOVED_ON)

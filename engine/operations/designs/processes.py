@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, cast
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
@@ -13,17 +13,18 @@ from engine.definition.editing.chain import add_chain
 from engine.definition.editing.workbench import EditError
 from engine.definition.keys import fold_for_search, key_from_label, unused_key
 from engine.definition.spec.places import Place
-from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.time.calendar import timezones
 from engine.messages import say
 from engine.operations import access
 from engine.operations.access import Actor, Rights, audit, label_of, no_such_process, process_to_edit, require_designer
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.inputs import checking
+from engine.operations.inputs import checked_text
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.designs.edits import Edits, Reversible
+from engine.store.designs.versions import IS_NEWEST
 from engine.store.tables import Base
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import ProcessRole
@@ -35,7 +36,7 @@ _LISTED = select(
 ).order_by(ProcessRow.id)
 _NEWEST_VERSIONS = select(
     VersionRow.process_id, VersionRow.number, VersionRow.label, VersionRow.description, VersionRow.published_at
-).where(VersionRow.id.in_(select(func.max(VersionRow.id)).group_by(VersionRow.process_id)))
+).where(IS_NEWEST)
 # These are large, and cannot be searched by process.
 _ONLY_ONCE_PUBLISHED = ("request", "history")
 
@@ -153,8 +154,7 @@ def create_process(
 ) -> str:
     """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
     require_designer(actor)
-    with checking("label"):
-        label = check_text(label.strip(), MAX_LABEL_LENGTH)
+    label = checked_text(label, "label", MAX_LABEL_LENGTH)
     if not label:
         raise Invalid(say("Give the process a name."), "label")
     with designing(site, actor) as work:

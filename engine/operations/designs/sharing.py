@@ -54,13 +54,8 @@ def make_piece(site: Site, actor: Actor, key: str, track: Place) -> str:
         now = "" if process_row(work.session, new) else work.editable_draft(row).digest
         require_as_seen(before.digest, now, CHANGED_MEANWHILE)
         work.library = before.library
-        freeze(
-            work,
-            work.create(new, piece.spec, say("Made it of a track of %(process)s", process=row.key)),
-            piece,
-            "",
-            None,
-        )
+        created = work.create(new, piece.spec, say("Made it of a track of %(process)s", process=row.key))
+        freeze(work, created, piece, note="", approver=None)
         work.edit(row, before, bench.spec, say("Made a piece of %(part)s", part=name), track)
     _share_teams(site, actor, key, new, list(piece.spec.groups))
     return new

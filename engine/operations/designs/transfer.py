@@ -152,10 +152,8 @@ def _carried(work: Designing, document: Document) -> dict[str, Design]:
         if (row := process_row(work.session, key)) and (latest := newest_version(work.session, row)):
             may_go_back = rights_to(work.session, work.actor, row.id).edit and not found.keys() >= users[key]
             numbers = [latest.number] if may_go_back else range(latest.number, 0, -1)
-            version, given = (
-                partial(work.site.published, work.session.connection(), row.id),
-                Design.in_document(document, key),
-            )
+            version = partial(work.site.published, work.session.connection(), row.id)
+            given = Design.in_document(document, key)
             if any(not differs(version(number), given) for number in numbers):
                 found[key] = version(latest.number)
     return found
@@ -167,10 +165,8 @@ def export_processes(site: Site, actor: Actor, keys: Sequence[str]) -> Document:
     library, specs = designs[0].library, {design.key: design.spec for design in designs}
     for design in (design for design in designs if design.pieces):
         merged = merge(library, design.document)
-        library, specs = (
-            merged.library,
-            specs | {key: spec for key, spec in merged.processes.items() if key not in specs},
-        )
+        library = merged.library
+        specs |= {key: spec for key, spec in merged.processes.items() if key not in specs}
     return excerpt(library, specs)
 
 

@@ -23,14 +23,13 @@ from engine.operations.designs.processes import Opened, newest_version, publishe
 from engine.operations.designs.reviewing.approvals import approver_of
 from engine.operations.designs.reviewing.piece_news import tell_users
 from engine.operations.errors import Invalid
+from engine.operations.inputs import checked_text
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.handlers.inputs import read_text
-from engine.run.refusal import Refusal
 from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 from engine.store.designs.library import mark_published
 from engine.store.designs.pieces import latest_version_of
-from engine.store.requests.loading import open_counts
+from engine.store.requests.open_counts import open_counts
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
 from engine.store.tables.reviews import ApprovalRow, Contribution
@@ -84,13 +83,6 @@ class Version(NamedTuple):
     open_requests: int | None
 
 
-def read_note(note: str) -> str:
-    try:
-        return read_text(note, "note")
-    except Refusal as refusal:
-        raise Invalid(refusal.message, "note") from None
-
-
 def publish(
     site: Site,
     actor: Actor,
@@ -108,7 +100,7 @@ def publish(
     """
     if own_thorough_report is not None and digest is None:
         raise ValueError("A report counts only for the digest that it was made for.")  # not a message
-    note = read_note(note)
+    note = checked_text(note, "note")
     with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         draft, latest = site.draft(session, row), newest_version(session, row)
@@ -118,8 +110,8 @@ def publish(
     if (verdict := verdict_of(draft.process, own_thorough_report)).obstacles:
         raise NotPublishable(label_of(row), verdict)
     with designing(site, actor) as work:
-        row = process_to_edit(work.session, actor, key)
-        require_as_seen(draft.digest, work.editable_draft(row).digest, _MOVED_ON)
+        row, now = work.draft_to_edit(key)
+        require_as_seen(draft.digest, now.digest, _MOVED_ON)
         latest = newest_version(work.session, row)
         if latest and latest.digest == draft.digest:
             return latest.number
@@ -219,8 +211,7 @@ def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> tuple[
 def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str | None = None) -> None:
     """Make the draft what that version was, as an edit that can be undone. Nothing is published."""
     with designing(site, actor) as work:
-        row = process_to_edit(work.session, actor, key)
-        work.editable_draft(row)
+        row, _ = work.draft_to_edit(key)
         before, after, now = _restoring(site, work.session, row, number)
         message = say("The draft has changed meanwhile, so nothing was restored. Look at the list again.")
         require_as_seen(seen, now, message)

@@ -15,7 +15,6 @@ from engine.operations.access import Actor
 from engine.operations.errors import NotFound
 from engine.operations.requests.attachments import keep_upload, storage_failure
 from engine.operations.site import Site
-from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import AttachmentRow
 
 
@@ -43,10 +42,8 @@ def find(site: Site, actor: Actor, key: str) -> Kept:
 @contextmanager
 def on_disk(site: Site, kept: Kept) -> Iterator[Path]:
     """Only to be read. A file in a bucket is copied here for the while."""
-    with site.database.read_connection() as connection:
-        settings = load_settings(connection)
     try:
-        store = file_store(site.home, settings, kept.place)
+        store = file_store(site.home, site.settings(), kept.place)
         if isinstance(store, DiskStore):
             store.size(kept.key)
             yield store.path(kept.key)

@@ -13,7 +13,7 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import active_account
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
-from engine.store.requests.stored import MAX_ID
+from engine.store.database.parameters import as_id
 from engine.store.tables.people import Account
 from engine.store.tables.requests import AbsenceRow
 
@@ -73,7 +73,7 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
 
 def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
     with site.database.write_session() as session, changing_people(site, session, actor):
-        row = session.get(AbsenceRow, absence_id) if 0 < absence_id <= MAX_ID else None
+        row = session.get(AbsenceRow, as_id(absence_id))
         if row is None or not (actor.is_admin or row.user_id == actor.id):
             raise NotFound(say("There is no such stand-in that you may remove."))
         away, other = session.get_one(Account, row.user_id), session.get_one(Account, row.stand_in_id)

@@ -1,7 +1,5 @@
-"""Creating and finding accounts, the first admin's among them."""
+"""Creating and finding accounts."""
 
-import hmac
-import secrets
 from collections.abc import Iterable
 from itertools import islice
 
@@ -12,21 +10,20 @@ from werkzeug.security import generate_password_hash
 from engine.definition.keys import fold, is_person_name
 from engine.definition.spec.settings import check_person_name
 from engine.messages import readers_language, say, say_number
-from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
+from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line, checking, storable
-from engine.operations.matching import ids_matching
+from engine.operations.matching import rows_matching
 from engine.operations.site import Site
 from engine.store.database import counters
-from engine.store.requests.counting import listed
-from engine.store.site.password_links import hash_token
+from engine.store.database.parameters import listed
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 from engine.store.tables.site import SiteSetting
 
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 1_000
-_SETUP_TOKEN = "setup_token"
+SETUP_TOKEN = "setup_token"
 
 
 def hash_password(password: str) -> str:
@@ -105,11 +102,11 @@ def create_account(session: Session, actor: Actor | None, name: str, display_nam
         raise Invalid(say("There is a user called %(name)s already.", name=name), "name")
     account = Account(name=name, folded_name=fold(name), display_name=display_name, **columns)
     account.likely_language = readers_language.get()
-    is_first_admin = account.is_admin and not _has_admin(session)
+    is_first_admin = account.is_admin and not has_admin(session)
     session.add(account)
     session.flush()
     if is_first_admin:
-        session.execute(delete(SiteSetting).filter_by(name=_SETUP_TOKEN))
+        session.execute(delete(SiteSetting).filter_by(name=SETUP_TOKEN))
         for process_id in session.scalars(select(ProcessRow.id)).all():
             session.add(ProcessRole(process_id=process_id, user_id=account.id, role="admin"))
     if account.is_admin:
@@ -121,41 +118,8 @@ def create_account(session: Session, actor: Actor | None, name: str, display_nam
     return account
 
 
-def _has_admin(session: Session) -> bool:
+def has_admin(session: Session) -> bool:
     return session.scalar(select(Account.id).filter_by(is_admin=True).limit(1)) is not None
-
-
-def needs_first_admin(site: Site) -> bool:
-    with site.database.read_session() as session:
-        return not _has_admin(session)
-
-
-def issue_setup_token(site: Site) -> str | None:
-    """The secret of the one-time link that creates the first admin, unless there is one. It voids any earlier."""
-    token = secrets.token_urlsafe(24)
-    with site.database.write_session() as session:
-        if _has_admin(session):
-            return None
-        session.merge(SiteSetting(name=_SETUP_TOKEN, value=hash_token(token)))
-    return token
-
-
-def check_setup_token(site: Site, token: str) -> None:
-    with site.database.read_session() as session:
-        _check_setup_token(session, token)
-
-
-def _check_setup_token(session: Session, token: str) -> None:
-    expected = session.scalar(select(SiteSetting.value).filter_by(name=_SETUP_TOKEN).with_for_update())
-    if not expected or not hmac.compare_digest(expected, hash_token(token)):
-        raise NotFound(say("This setup link has been used or replaced. Sign in, or use the console's newest link."))
-
-
-def create_first_admin(site: Site, token: str, name: str, password: str) -> Actor:
-    columns = {"password_hash": hash_password(password), "is_admin": True, "is_designer": True}
-    with site.database.write_session() as session:
-        _check_setup_token(session, token)
-        return Actor.of(create_account(session, CONSOLE, name, "", **columns))
 
 
 def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
@@ -163,6 +127,6 @@ def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
     names = select(Account.id, Account.name, Account.display_name).where(Account.active)
     exact_first = (Account.folded_name != fold(storable(text)), Account.folded_name)
     with site.database.read_session() as session:
-        ids = list(islice(ids_matching(session, names.order_by(*exact_first), text), limit))
+        ids = [row.id for row in islice(rows_matching(session, names.order_by(*exact_first), text), limit)]
         found = select(Account).where(Account.id.in_(ids)).order_by(*exact_first)
         return [Actor.of(account) for account in session.scalars(found)]

@@ -17,7 +17,6 @@ from engine.operations.access import Actor
 from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
 from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
-from engine.store.database import counters
 from engine.store.requests.attachments import FileRef, new_key
 from engine.store.requests.unfinished import IS_IN_NO_UNFINISHED
 from engine.store.site.settings import MEGABYTE, load_settings
@@ -41,12 +40,6 @@ class Download(NamedTuple):
     name: str
     size: int
     chunks: Iterator[bytes]
-
-
-def upload_cap(site: Site) -> int:
-    """For one file, in bytes."""
-    with site.database.read_connection() as connection:
-        return site.settings_at(connection, counters.current(connection, "people")).upload_cap
 
 
 def too_large(name: str, cap: int) -> str:
@@ -103,11 +96,10 @@ def download_file(site: Site, actor: Actor, key: str) -> Download:
     """For whoever may see its field in its request. Until it has one, for whoever uploaded it."""
     with site.database.read_session() as session:
         row = session.get(AttachmentRow, key) if re.fullmatch(KEY_PATTERN, key) else None
-        settings = load_settings(session.connection())
     if row is None or row.size is None or not _may_see(site, actor, row):
         raise NotFound(say("There is no such file that you may see."))
     try:
-        return Download(row.name, row.size, file_store(site.home, settings, row.place).get(key))
+        return Download(row.name, row.size, file_store(site.home, site.settings(), row.place).get(key))
     except StorageError as error:
         raise storage_failure(key, say("“%(name)s” could not be read.", name=row.name), error) from error
 

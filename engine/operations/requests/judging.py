@@ -13,7 +13,8 @@ from engine.run.seats.people_changes import Change, Fact
 from engine.run.standing.waiting import is_stuck
 from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, sound_tests
 from engine.store.requests import news, terms
-from engine.store.requests.loading import load_rows, open_counts
+from engine.store.requests.loading import load_rows
+from engine.store.requests.open_counts import open_counts
 from engine.store.requests.people_changes import load_facts, load_untold
 from engine.store.requests.stored import DAMAGE
 from engine.store.requests.stuck import Verdicts

@@ -8,10 +8,10 @@ from engine.messages import say
 from engine.operations.errors import Invalid
 from engine.operations.inputs import storable
 from engine.run.request import Data
+from engine.store.database.parameters import MAX_ID
 from engine.store.requests import terms
 from engine.store.requests.encoding import data_from_json
 from engine.store.requests.finding import Finder
-from engine.store.requests.stored import MAX_ID
 
 # Fewer candidates than this are sorted as they are. Among more, the index soon comes upon a page of them.
 SORTED_WHOLE = 1_000

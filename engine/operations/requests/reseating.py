@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.errors import Forbidden
-from engine.operations.site import Site, in_process
+from engine.operations.site import Site
 from engine.run.moving.clock import caught_up
 from engine.run.seats.influence import changes_who_decides, deciding_pools
 from engine.run.seats.people import People
@@ -18,10 +18,10 @@ from engine.run.seats.people_changes import Change, Fact, without
 from engine.run.situation import Situation
 from engine.store.database import counters
 from engine.store.requests import terms
-from engine.store.requests.counting import open_rows_under
+from engine.store.requests.filed import open_rows_under
 from engine.store.requests.people_changes import Author, load_facts, newest_request, save_changes
 from engine.store.requests.stored import read_request
-from engine.store.site.people import load_everyone
+from engine.store.site.people import in_process, load_everyone
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from engine.definition.fields import PLAIN_FIELDS, FieldValue, field_holding
 from engine.definition.keys import KeyMap, fold, fold_for_search
 from engine.run.seats.people import People
 from engine.run.view.request_view import RequestView
+from engine.store.database.parameters import MAX_ID
 from engine.store.requests import terms
-from engine.store.requests.stored import MAX_ID
 from engine.store.requests.words import Word
 
 _REQUEST_ID = re.compile(r"#?(\d{1,10})", re.ASCII)

@@ -17,6 +17,7 @@ from engine.operations.site import Site
 from engine.run.handlers.starting import may_start
 from engine.run.seats.people import People
 from engine.store.database import counters
+from engine.store.designs.versions import IS_NEWEST
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.versions import VersionRow
 
@@ -38,7 +39,6 @@ class StartForm(NamedTuple):
 
 def startable_processes(site: Site, actor: Actor) -> list[Startable]:
     """By label. No version's document is read."""
-    newest = select(func.max(VersionRow.id)).group_by(VersionRow.process_id)
     about = select(ProcessRow.key, VersionRow.label, VersionRow.description, VersionRow.number)
     versions = about.add_columns(ProcessRow.id, VersionRow.started_by).join_from(ProcessRow, VersionRow)
     with site.database.read_connection() as connection:
@@ -46,7 +46,7 @@ def startable_processes(site: Site, actor: Actor) -> list[Startable]:
         if actor.name not in site.everyone_at(connection, stamp).active:
             return []
         mine = set(audiences_of(actor.name, site.places_at(connection, stamp, actor.name), None))
-        rows = connection.execute(versions.where(VersionRow.id.in_(newest), ~ProcessRow.archived)).all()
+        rows = connection.execute(versions.where(IS_NEWEST, ~ProcessRow.archived)).all()
     found = [
         Startable(*row[:4])
         for row in rows

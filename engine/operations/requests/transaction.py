@@ -18,12 +18,13 @@ from engine.operations.requests.self_dealing.votes import marked
 from engine.operations.site import Site
 from engine.run.commands import Command, Decide, Start
 from engine.run.history.events import Edited, Event, Started
+from engine.run.history.revisions import at_revision
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_visible
 from engine.run.step import step
 from engine.store.requests import attachments, loading, numbers, unfinished
-from engine.store.requests.history import at_revision, load_events
+from engine.store.requests.history import load_events
 from engine.store.requests.stored import StoredRequest, before_start
 from engine.store.requests.writing import Receipt
 

@@ -1,9 +1,10 @@
 """Which version of a piece its users take, and who those are."""
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
+from engine.store.designs.versions import IS_NEWEST
 from engine.store.tables.drafts import ProcessRow, TrackRow
 from engine.store.tables.versions import VersionRow
 
@@ -26,7 +27,6 @@ def drafts_using(session: Session, key: str) -> dict[ProcessRow, list[str]]:
 
 def versions_using(session: Session, key: str) -> dict[int, tuple[int, int]]:
     """By process: the number of its latest version, and that of the piece's version which is frozen in it."""
-    latest = select(func.max(VersionRow.id)).group_by(VersionRow.process_id)
-    versions = select(VersionRow.process_id, VersionRow.number, VersionRow.pieces).where(VersionRow.id.in_(latest))
+    versions = select(VersionRow.process_id, VersionRow.number, VersionRow.pieces).where(IS_NEWEST)
     found = ((id_, number, (pieces or {}).get(fold(key))) for id_, number, pieces in session.execute(versions))
     return {id_: (number, frozen) for id_, number, frozen in found if frozen}

@@ -23,11 +23,11 @@ from engine.insights.breakdowns import (
 )
 from engine.insights.facts import Tally, add_counts, durations, moments
 from engine.insights.lives import Life
+from engine.store.database.parameters import listed
 from engine.store.database.prepared import Prepared
 from engine.store.insights import parts
 from engine.store.insights.lives import counted_lives
 from engine.store.insights.parts import CLOCK, COUNTS, MOMENTS, WORKING, Content
-from engine.store.requests.counting import listed
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import heading_line
 from engine.store.requests.stored import StoredRequest

@@ -7,8 +7,9 @@ from msgspec import msgpack
 from sqlalchemy import Connection, Integer, select
 
 from engine.insights.lives import Life, life_of
-from engine.store.requests.counting import filed_under, listed
-from engine.store.requests.history import events_so_far
+from engine.store.database.parameters import listed
+from engine.store.requests.filed import filed_under
+from engine.store.requests.history import pasts_of
 from engine.store.requests.selection import Selection
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.insights import LifeRow
@@ -25,8 +26,8 @@ class Among(NamedTuple):
 
 def worked_out(connection: Connection, found: Sequence[StoredRequest]) -> list[Life]:
     lives = []
-    for stored, events in zip(found, events_so_far(connection, found) if found else (), strict=True):
-        life = life_of(stored.process, stored.request, events, stored.closed_at)
+    for stored, past in zip(found, pasts_of(connection, found) if found else (), strict=True):
+        life = life_of(stored.process, stored.request, past.events, stored.closed_at)
         life.version, life.path_digest, life.ending = stored.version, stored.path_digest, stored.ending
         lives.append(life)
     return lives

@@ -12,11 +12,10 @@ from sqlalchemy import Connection, Text, bindparam, func, select
 
 from engine.insights.breakdowns import exactly
 from engine.insights.facts import Facts
+from engine.store.database.parameters import MAX_ID, listed
 from engine.store.database.prepared import Prepared
 from engine.store.insights import parts
-from engine.store.requests.counting import listed
 from engine.store.requests.selection import EVERY_REQUEST, Selection
-from engine.store.requests.stored import MAX_ID
 from engine.store.tables.insights import LifeRow, MeasureRow, TallyRow
 
 _FROM_RANGE = (

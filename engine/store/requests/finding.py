@@ -29,9 +29,9 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import aliased
 
-from engine.store.requests.loading import STAMPED_ROWS, as_table
+from engine.store.database.parameters import MAX_ID, as_table
+from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import EVERY_REQUEST, Selection, selection_tests
-from engine.store.requests.stored import MAX_ID
 from engine.store.requests.stuck import suspects
 from engine.store.requests.words import Word, ids_with
 from engine.store.tables.requests import RequestRow, RequestTerm

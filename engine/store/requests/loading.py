@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ARRAY, JSON, Connection, Executable, TableValuedAlias, Text, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
+from engine.store.database.parameters import as_id
 from engine.store.database.prepared import Prepared
-from engine.store.requests.stored import MAX_ID, ROWS
+from engine.store.requests.stored import ROWS
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.requests import HistoryRow, OpenCountRow, RequestRow
+from engine.store.tables.requests import HistoryRow, RequestRow
 from engine.store.tables.site import Counter
 from engine.store.tables.versions import VersionRow
 
@@ -50,20 +51,13 @@ _OPENINGS = {
 }
 
 
-def as_table(is_sqlite: bool, name: str | None, kind: Any = Text, values: list[Any] | None = None) -> TableValuedAlias:
-    """A list as one parameter, because it may have more values than a query may have parameters."""
-    if is_sqlite:
-        return func.json_each(bindparam(name, values, JSON)).table_valued("value")
-    return func.unnest(bindparam(name, values, ARRAY(kind))).table_valued("value").render_derived()
-
-
 def opening(connection: Connection, folded_key: str, key_digest: bytes | None) -> Opening | None:
     row = connection.execute(_OPENINGS[connection.dialect.name], {"process": folded_key, "key": key_digest}).first()
     return None if row is None else Opening(*row)
 
 
 def load_row(connection: Connection, request_id: int) -> Any:
-    return connection.execute(_ONE, {"id": request_id}).first() if 0 < request_id <= MAX_ID else None
+    return connection.execute(_ONE, {"id": as_id(request_id)}).first()
 
 
 def load_rows(connection: Connection, ids: Sequence[int]) -> Sequence[Any]:
@@ -76,9 +70,7 @@ def lock_row(connection: Connection, request_id: int, key_digest: bytes | None) 
 
     PostgreSQL answers that as of before it waited for the lock, so only a yes can be trusted.
     """
-    if not 0 < request_id <= MAX_ID:
-        return None
-    return next(iter(_LOCKED.run(connection, {"id": request_id, "key": key_digest})), None)
+    return next(iter(_LOCKED.run(connection, {"id": as_id(request_id), "key": key_digest})), None)
 
 
 def is_any_due(connection: Connection, now: datetime) -> bool:
@@ -96,9 +88,3 @@ def open_rows(
     query = STAMPED_ROWS.filter_by(process_id=process_id, status="open", version=version).where(RequestRow.id > after)
     query = query.order_by(RequestRow.id).limit(limit)
     return connection.execute(query.with_for_update(of=RequestRow, key_share=True) if lock else query).all()
-
-
-def open_counts(connection: Connection, process_id: int) -> dict[int, int]:
-    """By version."""
-    sums = select(OpenCountRow.version, func.sum(OpenCountRow.change)).filter_by(process_id=process_id)
-    return {version: count for version, count in connection.execute(sums.group_by(OpenCountRow.version)) if count}

@@ -4,22 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import BigInteger, Connection, delete, func, insert, select, update
 
 from engine.run.history.events import Entered, Event
 from engine.run.request import Request
+from engine.store.database.parameters import listed
 from engine.store.database.prepared import Prepared
-from engine.store.requests.counting import listed
-from engine.store.requests.encoding import data_to_json, events_from_json, request_from, snapshot_of
+from engine.store.requests.encoding import data_to_json, request_from, snapshot_of
 from engine.store.requests.stored import StoredRequest
-from engine.store.tables.requests import HistoryRow, NewsRow, RequestRow
+from engine.store.tables.requests import NewsRow, RequestRow
 
 _ADD = Prepared(insert(NewsRow))
-_ITS_HISTORY = Prepared(
-    select(HistoryRow.at, HistoryRow.events)
-    .where(HistoryRow.request_id == bindparam("id"), HistoryRow.sequence.between(bindparam("first"), bindparam("last")))
-    .order_by(HistoryRow.sequence)
-)
 
 
 def leave_news(
@@ -49,13 +44,6 @@ def earlier_request(earlier: str) -> tuple[int, Request]:
     """With the version that it was on."""
     version, *row = json.loads(earlier)
     return version, request_from(row)
-
-
-def events_in(connection: Connection, news: Any) -> list[Event]:
-    rows = _ITS_HISTORY.run(
-        connection, {"id": news.request_id, "first": news.first_sequence, "last": news.last_sequence}
-    )
-    return [event for at, text in rows for event in events_from_json(text, at)]
 
 
 def newest_news(connection: Connection) -> int | None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Connection, Integer, select
+from sqlalchemy import Connection, Integer
 from sqlalchemy.dialects import postgresql, sqlite
 
 from engine.definition.compiled import Process
+from engine.store.database.parameters import listed
 from engine.store.requests.encoding import request_from
-from engine.store.requests.loading import as_table
 from engine.store.requests.stored import ROWS
 from engine.store.tables.requests import NumberRow, RequestRow
 
@@ -31,6 +31,5 @@ def next_reference(connection: Connection, process_id: int, process: Process, no
 
 def references_of(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
     """Of those requests that have one."""
-    wanted = as_table(connection.dialect.name == "sqlite", None, Integer, list(ids))
-    rows = connection.execute(ROWS.where(RequestRow.id.in_(select(wanted.c.value))))
+    rows = connection.execute(ROWS.where(RequestRow.id.in_(listed(connection, list(ids), Integer))))
     return {row.id: reference for row in rows if (reference := request_from(row[8:15]).reference)}

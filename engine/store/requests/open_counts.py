@@ -12,6 +12,12 @@ _ADD = Prepared(insert(OpenCountRow))
 _VERSION = (OpenCountRow.process_id, OpenCountRow.version)
 
 
+def open_counts(connection: Connection, process_id: int) -> dict[int, int]:
+    """By version."""
+    sums = select(OpenCountRow.version, func.sum(OpenCountRow.change)).filter_by(process_id=process_id)
+    return {version: count for version, count in connection.execute(sums.group_by(OpenCountRow.version)) if count}
+
+
 def recount(connection: Connection, before: StoredRequest, after: StoredRequest) -> None:
     was_open_on = before.sequence and before.request.status == "open" and before.version
     is_open_on = after.request.status == "open" and after.version

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, func, insert, select, update
 
 from engine.run.seats.people_changes import Change, Fact
-from engine.store.requests.counting import listed
+from engine.store.database.parameters import listed
 from engine.store.site.memberships import memberships
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.people import Account, ProcessRole

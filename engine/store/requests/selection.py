@@ -11,7 +11,7 @@ from sqlalchemy.orm import aliased
 from engine.definition.spec.settings import check_text
 from engine.insights.breakdowns import FIELD
 from engine.messages import say
-from engine.store.requests.stored import MAX_ID
+from engine.store.database.parameters import MAX_ID
 from engine.store.tables.insights import LifeRow
 from engine.store.tables.requests import HistoryRow
 

@@ -13,7 +13,6 @@ from engine.run.situation import Situation
 from engine.store.requests.encoding import request_from
 from engine.store.tables.requests import RequestRow
 
-MAX_ID = 2**31 - 1
 # What reading or stepping a damaged request raises. Its text may hold the request's data, so tell only its kind.
 DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, StopIteration)
 

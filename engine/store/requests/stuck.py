@@ -5,12 +5,13 @@ from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import BindParameter, Connection, Integer, Select, Text, bindparam, delete, insert, select, union
+from sqlalchemy import BindParameter, Connection, Integer, Select, bindparam, delete, insert, select, union
 from sqlalchemy.orm import aliased
 
-from engine.store.requests.counting import listed
+from engine.store.database.parameters import listed
+from engine.store.requests.filed import filed_under
 from engine.store.requests.loading import STAMPED_ROWS
-from engine.store.tables.requests import NewsRow, RequestRow, RequestTerm, StuckRow
+from engine.store.tables.requests import NewsRow, RequestRow, StuckRow
 
 _TAKE_BACK = delete(StuckRow).filter_by(request_id=bindparam("request_id"), finding=bindparam("finding"))
 
@@ -24,8 +25,8 @@ def suspects(now: datetime | BindParameter[datetime]) -> list[Select[Any]]:
 
 def suspect_rows(connection: Connection, now: datetime, touched: Sequence[str]) -> Any:
     """A stream, of every process. `touched` are the terms of those that a change of people has touched."""
-    filed = select(RequestTerm.request_id).where(RequestTerm.term.in_(listed(connection, touched, Text)))
-    rows = STAMPED_ROWS.where(RequestRow.id.in_(union(*suspects(now), filed)), RequestRow.closed_at.is_(None))
+    ids = union(*suspects(now), filed_under(connection, touched))
+    rows = STAMPED_ROWS.where(RequestRow.id.in_(ids), RequestRow.closed_at.is_(None))
     return connection.execute(rows.execution_options(yield_per=1_000))
 
 

@@ -9,8 +9,8 @@ from msgspec import Struct, json
 from sqlalchemy import Connection, delete, func, insert, or_, select, update
 
 from engine.definition.fields.file import file_name
+from engine.store.database.parameters import as_id
 from engine.store.requests.attachments import FileRef, read_reference
-from engine.store.requests.stored import MAX_ID
 from engine.store.tables.delivery import AttachmentRow
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.requests import UnfinishedRow
@@ -49,7 +49,7 @@ class Unfinished(NamedTuple):
 
 
 def _theirs(user_id: int | None, unfinished_id: int) -> tuple[Any, ...]:
-    return UnfinishedRow.user_id == user_id, UnfinishedRow.id == (unfinished_id if 0 < unfinished_id <= MAX_ID else 0)
+    return UnfinishedRow.user_id == user_id, UnfinishedRow.id == as_id(unfinished_id)
 
 
 def load(connection: Connection, user_id: int | None, unfinished_id: int | None = None) -> list[Unfinished]:

@@ -4,21 +4,20 @@ Migrations import none of our code, which would change under them. This runs aft
 """
 
 from collections import Counter
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 
 from msgspec import structs
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from engine.definition.compiled import Process
-from engine.definition.design import Design
 from engine.run.handlers.interventions import held_as
 from engine.run.history.events import Event, Migrated, Voted
 from engine.run.moving.routing import live_outcomes
 from engine.run.seats.eligibility import pools_of
 from engine.run.seats.people import People
 from engine.run.situation import Situation
+from engine.store.designs.versions import load_version
 from engine.store.requests import terms
 from engine.store.requests.encoding import snapshot_of
 from engine.store.requests.history import events_of, load_entries
@@ -27,10 +26,9 @@ from engine.store.requests.older_forms import is_first_form
 from engine.store.requests.open_counts import count_open_afresh
 from engine.store.requests.stored import ROWS, read_request
 from engine.store.requests.words import file_words, forget_all_words, grams_of
-from engine.store.site.people import load_everyone, load_groups, load_role
+from engine.store.site.people import in_process, load_everyone
 from engine.store.tables.requests import RequestRow, RequestTerm
 from engine.store.tables.site import SiteSetting
-from engine.store.tables.versions import VersionRow
 
 BATCH = 2_000
 
@@ -42,9 +40,7 @@ def renew_outdated_requests(connection: Connection) -> None:
 
     @cache
     def design(process_id: int, number: int) -> tuple[Process, People]:
-        text = connection.scalars(select(VersionRow.document).filter_by(process_id=process_id, number=number)).one()
-        groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
-        return Design.from_text(text).process, replace(everyone, groups=groups, admins=admins)
+        return load_version(connection, process_id, number).process, in_process(connection, everyone, process_id)
 
     everyone, now, last_id = load_everyone(connection), datetime.now(UTC), 0
     connection.execute(delete(RequestTerm))

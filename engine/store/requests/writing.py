@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
-from engine.run.history.events import Entered, Event, Taken
+from engine.definition.paths import TOP
+from engine.run.history.events import Entered, Event, Moved, Stayed, Taken
 from engine.run.history.why_closed import ending_of
 from engine.run.situation import Situation
 from engine.store.database.prepared import Prepared
 from engine.store.requests import terms
-from engine.store.requests.encoding import data_to_json, snapshot_of
-from engine.store.requests.history import history_rows
+from engine.store.requests.encoding import data_to_json, events_to_json, snapshot_of
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
 
+_BLANK_ROW = dict.fromkeys(HistoryRow.__table__.c.keys())
 _ADD = Prepared(insert(RequestRow))
 _UPDATE = Prepared(update(RequestRow).where(RequestRow.id == bindparam("request")))
 _APPEND = Prepared(insert(HistoryRow))
@@ -41,7 +42,7 @@ def save(
     version: int | None = None,
 ) -> StoredRequest:
     """`before` must be locked, or new, which is when its sequence is 0. `version` is given by a migration."""
-    rows = history_rows(before, events)
+    rows = _history_rows(before, events)
     if receipt:
         rows[-1]["key_digest"], rows[-1]["command_digest"] = receipt
     entered_at, path_digest = before.entered_at, before.path_digest
@@ -73,6 +74,53 @@ def save(
     _APPEND.run(connection, *rows)
     _refile(connection, before, after)
     return after
+
+
+def _history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, Any]]:
+    """At least one row, so that even a command that changed nothing has a place for its idempotency key."""
+    request = before.request
+    # Each level's state and status.
+    levels = {track: (level.state, level.status) for track, level in request.levels.items()} if request.levels else {}
+    levels[TOP] = request.state, request.status
+    rows: list[dict[str, Any]] = []
+    for sequence, (at, run) in enumerate(_runs(events) or [(before.situation.now, [])], before.sequence + 1):
+        row: dict[str, Any] = {
+            **_BLANK_ROW,
+            "request_id": before.id,
+            "sequence": sequence,
+            "process_id": before.process_id,
+            "version": before.version,
+            "at": at,
+            "events": events_to_json(run),
+        }
+        moving = None
+        for event in run:
+            if isinstance(event, (Taken, Moved, Stayed)):
+                moving, (row["state"], status) = event.track, levels.get(event.track, (None, None))
+                if not isinstance(event, Moved):
+                    row["outcome"], row["qualifier"] = event.outcome, event.qualifier
+                if isinstance(event, Taken):
+                    row["status"] = event.ends or status
+                    levels[moving] = event.state, row["status"]
+            elif isinstance(event, Entered):
+                levels[event.track] = event.state, event.status
+                if event.track == moving and row["state"]:
+                    moving, row["option"], row["next_state"], row["status"] = None, event.option, *levels[event.track]
+        rows.append(row)
+    return rows
+
+
+def _runs(events: list[Event]) -> list[tuple[datetime, list[Event]]]:
+    runs: list[tuple[datetime, list[Event]]] = []
+    has_move = False
+    for event in events:
+        is_move = isinstance(event, (Taken, Moved, Stayed))
+        if not runs or event.at != runs[-1][0] or (is_move and has_move):
+            runs.append((event.at, []))
+            has_move = False
+        runs[-1][1].append(event)
+        has_move |= is_move
+    return runs
 
 
 def _extended(path_digest: int, state: str) -> int:

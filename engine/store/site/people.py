@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -31,6 +32,11 @@ def load_everyone(connection: Connection) -> People:
         ),
         display_names={account.name: account.display_name for account in accounts if account.display_name},
     )
+
+
+def in_process(connection: Connection, everyone: People, process_id: int) -> People:
+    groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
+    return replace(everyone, groups=groups, admins=admins)
 
 
 def load_groups(connection: Connection, process_id: int) -> dict[str, frozenset[str]]:

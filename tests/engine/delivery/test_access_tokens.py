@@ -7,7 +7,7 @@ import pytest
 
 from engine.delivery.attempts import NotDelivered
 from engine.operations.access import CONSOLE
-from engine.operations.administration.site_setup import current_settings, set_up_mail
+from engine.operations.administration.site_setup import set_up_mail
 from engine.store.site.settings import OAuthClient
 from tests.accounts import audited, refused
 from tests.engine.delivery.test_mail import send
@@ -97,7 +97,7 @@ def test_the_stored_secret_is_kept_only_for_the_same_client_and_servers(site, se
 
     server.set_up(site)
     save()
-    assert current_settings(site).smtp == server.smtp
+    assert site.settings().smtp == server.smtp
     for about, changes in [
         ("client_secret", {"client_id": "other"}),
         ("client_secret", {"token_address": "https://other.test/token"}),
@@ -108,4 +108,4 @@ def test_the_stored_secret_is_kept_only_for_the_same_client_and_servers(site, se
     ]:
         with refused(about):
             save(**changes)
-    assert server.smtp.oauth.client_secret not in f"{current_settings(site)!r} {audited(site)}"
+    assert server.smtp.oauth.client_secret not in f"{site.settings()!r} {audited(site)}"

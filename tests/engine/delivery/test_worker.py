@@ -14,7 +14,7 @@ from engine.operations.administration.deliveries import (
     retry_deliveries,
 )
 from engine.operations.administration.endpoints import SECRETS_OVERLAP, move_endpoint, renew_secret
-from engine.operations.administration.site_setup import current_settings, set_up_mail, turn_off_mail
+from engine.operations.administration.site_setup import set_up_mail, turn_off_mail
 from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
@@ -198,7 +198,7 @@ def test_a_replaced_secret_signs_for_one_more_day(site, clock, receiver):
         worker_for(site).run_once()
         clock.now += SECRETS_OVERLAP
     during, after = receiver.calls
-    new = current_settings(site).endpoint("erp").secret
+    new = site.settings().endpoint("erp").secret
     for secret, call in ((old, during), (new, during), (new, after)):
         assert Webhook(secret).verify(call.body, call.headers)["type"] == "request.activity"
     with pytest.raises(WebhookVerificationError):

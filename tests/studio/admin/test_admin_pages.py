@@ -5,7 +5,6 @@ from bs4 import BeautifulSoup
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts
-from engine.operations.administration.site_setup import current_settings
 from engine.operations.background import worker_for
 from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.users import Details, open_user, update_user
@@ -104,12 +103,12 @@ def test_mail_is_set_up_tested_and_turned_off(site, admin, mail_server):
     admin.post("/admin/mail/test")
     assert mail_server.recipients == [["root@example.com"]]
     admin.post("/admin/mail/off")
-    assert current_settings(site).smtp is None
+    assert site.settings().smtp is None
 
 
 def test_a_webhook_that_failed_is_retried_once_its_address_is_listed(site, admin, receiver):
     added = admin.post("/admin/webhooks/add", data={"name": "erp", "address": receiver.address})
-    assert admin.page(added.location).select_one("#secret")["value"] == current_settings(site).endpoints[0].secret
+    assert admin.page(added.location).select_one("#secret")["value"] == site.settings().endpoints[0].secret
     decided(Live(site, PROCESS), "ORDERED")
     worker_for(site).run_once()
     failures = admin.page("/admin/deliveries")
@@ -126,10 +125,10 @@ def test_an_endpoint_is_moved_renewed_and_removed(site, admin, receiver):
     before = receiver.set_up(site, "erp")
     admin.post("/admin/webhooks/endpoint?name=erp", data={"address": f"{receiver.address}/new"})
     admin.post("/admin/webhooks/endpoint/renew", data={"name": "erp"})
-    [after] = current_settings(site).endpoints
+    [after] = site.settings().endpoints
     assert after.address.endswith("/new") and after.secret != before.secret
     admin.post("/admin/webhooks/endpoint/remove", data={"name": "erp"})
-    assert current_settings(site).endpoints == ()
+    assert site.settings().endpoints == ()
 
 
 def test_held_mail_is_shown_and_can_be_discarded(site, admin):
@@ -144,10 +143,10 @@ def test_storage_is_set(site, admin, bucket):
     assert admin.post("/admin/storage/cap", data={"megabytes": "1000"}).status_code == 422
     admin.post("/admin/storage/cap", data={"megabytes": "5"})
     admin.post("/admin/storage/bucket", data=bucket.model_dump())
-    assert (current_settings(site).upload_cap, current_settings(site).new_files_in) == (5_000_000, "s3")
+    assert (site.settings().upload_cap, site.settings().new_files_in) == (5_000_000, "s3")
     assert bucket.secret_key not in str(admin.page("/admin/storage"))
     admin.post("/admin/storage/disk")
-    assert current_settings(site).new_files_in == "disk"
+    assert site.settings().new_files_in == "disk"
 
 
 def test_only_admins_are_told_that_no_worker_runs(site, admin, signed_in):

@@ -9,7 +9,6 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration import backups, endpoints, site_setup
 from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
 from engine.operations.administration.going_live import is_live, stand_by
-from engine.operations.administration.site_setup import current_settings
 from engine.operations.background import worker_for
 from engine.operations.people.users import Details, update_user
 from engine.store.deliveries import leases
@@ -87,9 +86,9 @@ def test_a_stale_mail_form_says_so_and_then_changes_only_what_was_typed(site, ad
     site_setup.set_up_mail(site, CONSOLE, theirs)
     assert submit(admin, form_to(page, "/off")).status_code == 409
     again = submit(admin, form_to(page, "/server"), sender="new@example.com")
-    assert "Someone changed" in complaints(again) and current_settings(site).smtp == theirs
+    assert "Someone changed" in complaints(again) and site.settings().smtp == theirs
     submit(admin, form_to(html_of(again), "/server"))
-    assert current_settings(site).smtp == theirs.model_copy(update={"sender": "new@example.com"})
+    assert site.settings().smtp == theirs.model_copy(update={"sender": "new@example.com"})
 
 
 @pytest.mark.parametrize(
@@ -105,11 +104,11 @@ def test_no_stale_form_undoes_anothers_change(site, admin, receiver, url, ending
     receiver.set_up(site, "erp")
     form = form_to(admin.page(f"/admin/{url}"), ending)
     change(site, CONSOLE, *arguments)
-    theirs = current_settings(site)
+    theirs = site.settings()
     again = submit(admin, form)
     assert again.status_code == 409
     assert submit(admin, form_to(html_of(again), ending)).status_code == 303
-    assert current_settings(site) == theirs
+    assert site.settings() == theirs
 
 
 def test_a_stale_bucket_form_does_not_send_files_back_to_the_old_bucket(site, admin, s3, bucket):
@@ -119,16 +118,16 @@ def test_a_stale_bucket_form_does_not_send_files_back_to_the_old_bucket(site, ad
     again = submit(admin, form, region="eu-west-1")
     assert again.status_code == 409
     submit(admin, form_to(html_of(again), "/bucket"))
-    assert current_settings(site).bucket == theirs.model_copy(update={"region": "eu-west-1"})
+    assert site.settings().bucket == theirs.model_copy(update={"region": "eu-west-1"})
 
 
 def test_sending_the_form_twice_makes_one_new_secret(site, admin, receiver):
     first = receiver.set_up(site, "erp")
     form = form_to(admin.page("/admin/webhooks/endpoint?name=erp"), "/renew")
     submit(admin, form)
-    [renewed] = current_settings(site).endpoints
+    [renewed] = site.settings().endpoints
     assert html_of(submit(admin, form)).select_one("#secret")["value"] == renewed.secret
-    assert (current_settings(site).endpoints, renewed.former_secret) == ((renewed,), first.secret)
+    assert (site.settings().endpoints, renewed.former_secret) == ((renewed,), first.secret)
 
 
 def test_a_copy_says_so_to_everyone_and_only_an_admin_makes_it_live(site, admin, signed_in):

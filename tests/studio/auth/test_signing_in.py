@@ -5,7 +5,8 @@ import pytest
 from engine.examples import examples
 from engine.operations.access import CONSOLE
 from engine.operations.designs.transfer import install_examples
-from engine.operations.people.accounts import add_user, issue_setup_token
+from engine.operations.people.accounts import add_user
+from engine.operations.people.first_admin import issue_setup_token
 from engine.operations.people.signing_in.passwords import MAX_FAILURES_PER_NAME, change_password
 from engine.store.site.home import Home
 from studio.app import create_app

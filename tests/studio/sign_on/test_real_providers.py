@@ -10,7 +10,7 @@ from werkzeug.serving import make_server
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.sign_on_setup import set_group_claim
-from engine.operations.administration.site_setup import current_settings, set_up_mail
+from engine.operations.administration.site_setup import set_up_mail
 from engine.operations.errors import Forbidden
 from engine.operations.people.members import roster
 from engine.operations.people.sign_on.linking import sign_on
@@ -57,7 +57,7 @@ def test_creating_accounts_needs_domains(site, provider, domains):
 def test_a_site_stored_without_domains_lets_in_only_those_who_have_an_account(site, provider, signed_in, visitor):
     provider.sign_on(visitor(), "known")
     with site.database.write_session() as session:
-        change_settings(session, provider=current_settings(site).provider.model_dump(exclude={"domains"}))
+        change_settings(session, provider=site.settings().provider.model_dump(exclude={"domains"}))
     assert [provider.sign_on(visitor(), subject).status_code for subject in ("known", "new")] == [303, 403]
     assert "creates no accounts until" in signed_in("root", admin=True).page("/admin/sign-on").text
 
@@ -104,7 +104,7 @@ def test_stale_settings_undo_nobodys_change(site, provider, signed_in):
         again = root.post(url, data=values_of(page.select_one(f"[action='{url}']")).to_dict() | typed)
         assert "Someone changed" in complaints(again)
         assert root.post(url, data=values_of(html_of(again).select_one(f"[action='{url}']"))).status_code == 303
-    settings = current_settings(site)
+    settings = site.settings()
     assert (settings.provider.label, settings.provider.creates_accounts) == ("Typed", False)
     assert (settings.group_claim.name, len(settings.group_claim.rules)) == ("roles", 1)
 

@@ -8,7 +8,7 @@ from joserfc.jwk import RSAKey
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.sign_on_setup import set_group_claim, turn_off_sign_on
-from engine.operations.administration.site_setup import current_settings, set_up_mail
+from engine.operations.administration.site_setup import set_up_mail
 from engine.operations.people.members import add_members, roster
 from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.sign_on.linking import sign_on
@@ -216,7 +216,7 @@ def test_the_admin_page_says_what_is_wrong_and_never_shows_the_secret(site, prov
     assert "not an https" in complaints(save())
     provider.reset()
     assert save().status_code == 303
-    saved = current_settings(site).provider
+    saved = site.settings().provider
     assert (saved.client_secret, saved.scopes, saved.creates_accounts) == ("s3cret", "openid groups", False)
     assert "s3cret" not in admin.get("/admin/sign-on").text + repr(saved) + str(audited(site))
     for rules, complaint in [("red", "Write “red”"), ("a = Q.RED", "no process Q"), ("a = P.PINK", "no group PINK")]:
@@ -258,6 +258,6 @@ def test_saving_one_form_of_the_page_keeps_what_is_typed_in_the_other(site, prov
     root.press("Test and save")
     name.fill("Second")
     root.press("Save the groups")
-    settings = current_settings(site)
+    settings = site.settings()
     assert (name.input_value(), settings.provider.label, settings.group_claim.name) == ("Second", "First", "roles")
     assert root.page.get_by_role("button", name="Turn off").is_visible()

@@ -129,8 +129,7 @@ def approver_of(session: Session, row: ProcessRow, design: Design) -> str | None
 def require_approval(site: Site, actor: Actor, key: str) -> None:
     """Turn the requirement on, which any one admin may."""
     with designing(site, actor) as work:
-        row = process_to_edit(work.session, actor, key)
-        work.editable_draft(row)
+        row, _ = work.draft_to_edit(key)
         if not row.needs_approval:
             if len(_admins(work.session, row)) < 2:
                 raise Invalid(say("Nobody else could approve. First make someone else an admin, under People."))
@@ -144,8 +143,8 @@ def ask_for_approval(
     """Gives those who are mailed: the process's admins who can approve, or else the site's."""
     note = checked_text(note, "note")
     with designing(site, actor) as work:
-        session, row = work.session, process_to_edit(work.session, actor, key)
-        require_as_seen(digest, work.editable_draft(row).digest, _MOVED_ON)
+        session, (row, draft) = work.session, work.draft_to_edit(key)
+        require_as_seen(digest, draft.digest, _MOVED_ON)
         standing = _standing(site, session, row)
         if actor.id is None:
             raise Forbidden(_NOT_FROM_THE_CONSOLE)
@@ -172,8 +171,8 @@ def ask_for_approval(
 def approve(site: Site, actor: Actor, key: str, digest: str, purpose: Purpose = "publish") -> None:
     """To approve `turn_off` ends the requirement at once."""
     with designing(site, actor) as work:
-        session, row = work.session, process_to_edit(work.session, actor, key)
-        require_as_seen(digest, work.editable_draft(row).digest, _MOVED_ON)
+        session, (row, draft) = work.session, work.draft_to_edit(key)
+        require_as_seen(digest, draft.digest, _MOVED_ON)
         if objection := _standing(site, session, row).objection(actor, purpose):
             raise Forbidden(objection)
         asked = session.get_one(ApprovalRow, (row.id, purpose))

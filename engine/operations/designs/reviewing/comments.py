@@ -22,6 +22,7 @@ from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_text
 from engine.operations.seen import Outdated, require_as_seen
 from engine.operations.site import Site
+from engine.store.database.parameters import as_id
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
 from engine.store.tables.reviews import CommentRow, ThreadRow
@@ -118,7 +119,7 @@ def answer_thread(site: Site, actor: Actor, key: str, id_: int, text: str = "", 
     with designing(site, actor) as work:
         session, (row, rights) = work.session, process_to_test(work.session, actor, key)
         draft = work.editable_draft(row)
-        thread = session.scalar(select(ThreadRow).filter_by(process_id=row.id, id=id_)) if id_ < 2**31 else None
+        thread = session.scalar(select(ThreadRow).filter_by(process_id=row.id, id=as_id(id_)))
         if thread is None:
             raise NotFound(say("There is no such comment."))
         (before,) = _read(session, actor, rights, draft, [thread])

@@ -58,10 +58,8 @@ class Tracker:
                 continue
             draft = self._site.draft(self._session, self._session.get_one(ProcessRow, process_id))
             states = {place.key for place in places}
-            was, now = (
-                draft.only(states),
-                Design(draft.key, specs.get(process_id, draft.spec), after, draft.pieces).only(states),
-            )
+            was = draft.only(states)
+            now = Design(draft.key, specs.get(process_id, draft.spec), after, draft.pieces).only(states)
             if reached := {str(place) for place in places if change_at(was, now, place)}:
                 self.contribute(process_id, reached)
 

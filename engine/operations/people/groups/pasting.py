@@ -1,7 +1,7 @@
 """Filling a group's grid from cells that were copied in a spreadsheet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -13,7 +13,7 @@ from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.targets.cells import spelled
-from engine.formats.errors import FileError
+from engine.formats.errors import FileError, Problem
 from engine.formats.tables.member_grid import GridRow, read_grid
 from engine.formats.tables.people import split_list
 from engine.messages import joined, list_of, say, say_count, sentences
@@ -53,7 +53,7 @@ def paste_members(
         try:
             rows = read_grid(text, matrix)
         except FileError as error:
-            raise _refusal([(each.line, each.message) for each in error.problems]) from None
+            raise _refusal(error.problems) from None
         unknown = _unknown_values(matrix, rows)
         if unknown and not add_choices:
             raise _not_choices(matrix, unknown)
@@ -65,10 +65,9 @@ def paste_members(
         return Pasted(len(placing.add(wanted)), len(removed), sum(map(len, unknown.values())))
 
 
-def _refusal(problems: list[tuple[int | None, str]]) -> Invalid:
-    shown = problems[:_PROBLEMS_SHOWN]
-    lines = [say("Row %(row)s: %(problem)s", row=line, problem=text) if line else text for line, text in shown]
-    more = len(problems) - len(shown)
+def _refusal(problems: Sequence[Problem]) -> Invalid:
+    lines = [problem.of_a_row for problem in problems[:_PROBLEMS_SHOWN]]
+    more = len(problems) - len(lines)
     rest = say_count("And %(count)s more.", "And %(count)s more.", more) if more else None
     return Invalid(joined("\n", [say("Nothing was changed."), *lines, rest]), "cells")
 
@@ -91,7 +90,7 @@ def _not_choices(matrix: Matrix, unknown: dict[str, list[str]]) -> Invalid:
         )
         for key, values in unknown.items()
     )
-    return _refusal([(None, sentences(*problems, say("Correct them, or have them added as choices.")))])
+    return _refusal([Problem(None, sentences(*problems, say("Correct them, or have them added as choices.")))])
 
 
 def _with_choices(work: Designing, row: ProcessRow, new: dict[str, list[str]]) -> Design:
@@ -121,7 +120,7 @@ def _placed(session: Session, matrix: Matrix, rows: list[GridRow]) -> dict[Place
             except Invalid as error:
                 problems.setdefault(str(error), row.line)
     if problems:
-        raise _refusal([(line, message) for message, line in problems.items()])
+        raise _refusal([Problem(line, message) for message, line in problems.items()])
     return placed
 
 

@@ -20,7 +20,7 @@ from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
 from engine.run.step import step
 from engine.store.requests import loading
-from engine.store.requests.counting import rows_only_under
+from engine.store.requests.filed import rows_only_under
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.people import Account
 

@@ -72,13 +72,7 @@ def import_people(
 
 
 def _refusal(problem: Problem) -> Invalid:
-    return Invalid(sentences(say("Nothing was imported."), problem_words(problem)))
-
-
-def problem_words(problem: Problem) -> str:
-    if problem.line:
-        return say("Row %(row)s: %(problem)s", row=problem.line, problem=problem.message)
-    return problem.message
+    return Invalid(sentences(say("Nothing was imported."), problem.of_a_row))
 
 
 def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime) -> None:

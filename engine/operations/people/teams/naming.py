@@ -11,11 +11,13 @@ from engine.formats.tables.people import SEPARATORS
 from engine.messages import say
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line, storable
-from engine.operations.matching import ids_matching
+from engine.operations.matching import rows_matching
 from engine.operations.site import Site
-from engine.store.requests.stored import MAX_ID
+from engine.store.database.parameters import as_id
 from engine.store.site.settings import TEAM
 from engine.store.tables.people import Team
+
+MAX_SUGGESTED = 10
 
 
 def folded_name(name: str) -> str:
@@ -41,18 +43,14 @@ def team_named(session: Session, name: str) -> Team | None:
 
 def existing_team(session: Session, which: int | str, about: str | None = None) -> Team:
     """By its number or its name. `about` is the input in which the name was typed, if it was."""
-    if isinstance(which, str):
-        team = team_named(session, which)
-    else:
-        team = session.get(Team, which) if 0 < which <= MAX_ID else None
+    team = team_named(session, which) if isinstance(which, str) else session.get(Team, as_id(which))
     if team is None:
         raise (Invalid if about else NotFound)(say("There is no team %(name)s.", name=str(which)[:60]), about)
     return team
 
 
-def search_teams(site: Site, text: str, limit: int = 10) -> list[str]:
+def search_teams(site: Site, text: str) -> list[str]:
     """Any signed-in user may ask, as they may for users' names."""
     names = select(Team.id, Team.name).order_by(Team.folded_name != folded_name(text), Team.folded_name)
     with site.database.read_session() as session:
-        ids = list(islice(ids_matching(session, names, text), limit))
-        return [name for _, name in session.execute(names.where(Team.id.in_(ids)))]
+        return [team.name for team in islice(rows_matching(session, names, text), MAX_SUGGESTED)]

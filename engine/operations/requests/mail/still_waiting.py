@@ -26,7 +26,6 @@ from engine.run.standing.waiting import stuck_levels
 from engine.store.deliveries.leases import Claim
 from engine.store.deliveries.outbox import MAX_GATHERED, Notice, Waiting, is_superseded
 from engine.store.requests.loading import load_rows
-from engine.store.site.settings import load_settings
 
 # The mails of a burst are about the same requests, so what is known of one that has not changed is kept so long.
 KNOWN_SECONDS = 5
@@ -74,8 +73,7 @@ class Reworder:
         if len(found) > 1:
             count = None if len(numbers) == MAX_GATHERED and len(found) > MAX_LISTED else len(found)
             entries = (joined("\n", (each.news(name), each.url)) for each in found[:MAX_LISTED])
-            with self._site.database.read_connection() as connection:
-                return listing(name, count, entries, load_settings(connection).address)
+            return listing(name, count, entries, self._site.settings().address)
         if not found:
             return None
         (only,) = found

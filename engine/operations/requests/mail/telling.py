@@ -28,7 +28,8 @@ from engine.run.standing.waiting import is_stuck
 from engine.run.view.hiding import names_people_in_secret
 from engine.store.deliveries.outbox import MAX_GATHERED, Waiting, enqueue_waiting
 from engine.store.requests import news
-from engine.store.requests.counting import open_rows_under
+from engine.store.requests.filed import open_rows_under
+from engine.store.requests.history import past_between
 from engine.store.requests.loading import is_any_due, load_rows
 from engine.store.requests.people_changes import Untold, load_untold, mailed_since, mark_told
 from engine.store.requests.stored import StoredRequest
@@ -137,7 +138,7 @@ class _Round:
         now = after = stored.situation
         still, people = to_be_told(now), self._people_before(now.people, stored.process_id)
         for each in reversed(its_news):
-            events = news.events_in(self._connection, each)
+            events = past_between(self._connection, stored.id, each.first_sequence, each.last_sequence).events
             if each.earlier:
                 version, request = news.earlier_request(each.earlier)
                 process = self._site.published(self._connection, stored.process_id, version).process

@@ -11,8 +11,8 @@ from engine.definition.paths import is_within, track_of
 from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.processes import published_version
-from engine.operations.designs.versions import read_note
 from engine.operations.errors import Invalid
+from engine.operations.inputs import checked_text
 from engine.operations.requests.recording import record
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.seen import fingerprint, require_as_seen
@@ -63,7 +63,7 @@ def migrate_requests(
     if previous is None:
         previous = {old: new for old, new in mapping.items() if can_return_to(target, new)}
     ways_back = _ways_back(source, target, previous)
-    plan = Migration(actor.name, target, to_version, mapping, keep_votes, read_note(note), ways_back)
+    plan = Migration(actor.name, target, to_version, mapping, keep_votes, checked_text(note, "note"), ways_back)
     choices = fingerprint(row.id, from_version, to_version, keep_votes, {*mapping.items()}, {*ways_back.items()})
     report, expected = MigrationReport(removed_states(source, target), choices), None
     if preview or seen is not None:

@@ -2,7 +2,7 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration import endpoints, site_setup
-from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
+from engine.operations.administration.site_setup import set_site_address, set_up_mail
 from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.errors import Forbidden
 from engine.store.database import counters
@@ -17,7 +17,7 @@ SMTP = Smtp(host="127.0.0.1", sender="waypost@example.com", username="waypost", 
 
 def test_a_change_of_settings_raises_the_counter_that_caches_go_by(any_site):
     set_site_address(any_site, CONSOLE, " https://waypost.test/flow/ ")
-    assert current_settings(any_site).request_url(7) == "https://waypost.test/flow/requests/7"
+    assert any_site.settings().request_url(7) == "https://waypost.test/flow/requests/7"
     with any_site.database.read_session() as session:
         assert counters.current(session, "people") == 1
 
@@ -62,10 +62,10 @@ def test_the_stored_mail_password_goes_to_no_other_server(site):
     set_site_address(site, CONSOLE, "https://waypost.test")
     set_up_mail(site, CONSOLE, SMTP)
     set_up_mail(site, CONSOLE, SMTP.model_copy(update={"password": ""}))
-    assert current_settings(site).smtp == SMTP
+    assert site.settings().smtp == SMTP
     with refused("password"):
         set_up_mail(site, CONSOLE, SMTP.model_copy(update={"password": "", "host": "localhost"}))
-    assert SMTP.password not in f"{current_settings(site)!r} {audited(site)}"
+    assert SMTP.password not in f"{site.settings()!r} {audited(site)}"
 
 
 def test_the_test_mail_goes_to_the_admin_or_shows_the_servers_answer(site, mail_server):
@@ -82,11 +82,11 @@ def test_an_endpoint_keeps_its_secret_until_it_is_renewed(site):
     with refused("name"):
         endpoints.add_endpoint(site, CONSOLE, "erp", "https://erp.test/a")
     endpoints.move_endpoint(site, CONSOLE, "erp", "https://erp.test/b")
-    assert current_settings(site).endpoints == (first.model_copy(update={"address": "https://erp.test/b"}),)
+    assert site.settings().endpoints == (first.model_copy(update={"address": "https://erp.test/b"}),)
     endpoints.renew_secret(site, CONSOLE, "erp")
-    assert current_settings(site).endpoint("erp").secret != first.secret
+    assert site.settings().endpoint("erp").secret != first.secret
     endpoints.remove_endpoint(site, CONSOLE, "erp")
-    assert current_settings(site).endpoints == ()
+    assert site.settings().endpoints == ()
 
 
 @pytest.mark.parametrize("text", ["erp.test", "10.1.2.3/8", "10.1"])

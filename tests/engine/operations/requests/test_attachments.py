@@ -5,7 +5,6 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.site_setup import (
-    current_settings,
     keep_files_in_bucket,
     keep_files_on_disk,
     set_upload_cap,
@@ -162,4 +161,4 @@ def test_a_bucket_is_saved_only_if_it_works_and_has_the_files(site, bucket, s3):
     upload(site, person(site, "kim"))
     with refused("name", "lacks the files"):
         keep_files_in_bucket(site, CONSOLE, s3.new_bucket())
-    assert current_settings(site).bucket == bucket
+    assert site.settings().bucket == bucket

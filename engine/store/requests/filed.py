@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Text, select
 
-from engine.store.requests.loading import STAMPED_ROWS, as_table
+from engine.store.database.parameters import listed
+from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.tables.requests import RequestRow, RequestTerm
 
 
@@ -21,10 +22,6 @@ def open_rows_under(connection: Connection, terms: Sequence[str]) -> Any:
     """A stream of the open requests that have one of these terms."""
     rows = STAMPED_ROWS.where(RequestRow.id.in_(filed_under(connection, terms)), RequestRow.closed_at.is_(None))
     return connection.execute(rows.order_by(RequestRow.id).execution_options(yield_per=1_000))
-
-
-def listed(connection: Connection, values: Sequence[Any], kind: Any) -> Select[Any]:
-    return select(as_table(connection.dialect.name == "sqlite", None, kind, list(values)).c.value)
 
 
 def filed_under(connection: Connection, terms: Sequence[str]) -> Select[Any]:
