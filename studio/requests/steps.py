@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
@@ -32,12 +33,18 @@ class Step(NamedTuple):
 def steps_so_far(view: StoredRequestView, past: list[Then]) -> list[Step]:
     changed = {key for event, *_ in past if isinstance(event, ev.Edited) for key in event.changes}
     void = set(map(id, undone(past)))
-    return [_step(view, then, changed, id(then.event) in void) for then in signed_steps(past, view.request)]
+    return [_step(view, past, then, changed, id(then.event) in void) for then in signed_steps(past, view.request)]
 
 
-def _step(view: StoredRequestView, then: Then, changed: set[str], is_undone: bool) -> Step:
-    event, process, state, data = then
-    label, name = state and full_path_words(process, state), view.people.display
+def _state_words(past: list[Then], then: Then) -> str:
+    """A migration moves a request out of a state that only the version before has."""
+    versions = (each.process for each in chain((then,), reversed(past)) if then.state in each.process.states)
+    return then.state and full_path_words(next(versions, then.process), then.state)
+
+
+def _step(view: StoredRequestView, past: list[Then], then: Then, changed: set[str], is_undone: bool) -> Step:
+    event, process, _, data = then
+    label, name = _state_words(past, then), view.people.display
     match event:
         case ev.Voted():
             did = _outcome(then, event)

@@ -116,3 +116,11 @@ def test_a_stand_in_signs_as_one(office):
     add_absence(office.site, CONSOLE, "chair", "deputy", now - timedelta(days=1), now + timedelta(days=1))
     office.live.decide(stored, "deputy", "APPROVED")
     assert signatures(office, stored)[-1] == "Board vote | Approved As stand-in for chair | deputy"
+
+
+def test_on_a_phone_a_signature_has_the_whole_width(office_for, browse):
+    live = office_for(BOARD).live
+    stored = live.decide(live.start(data={"amount": 5}), "boss", "APPROVED")
+    reader = browse("requester", viewport={"width": 375, "height": 720})
+    reader.go(f"/requests/{stored.id}/record")
+    assert reader.page.locator("#signatures tbody th").first.bounding_box()["width"] > 280

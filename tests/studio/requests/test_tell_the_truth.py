@@ -216,6 +216,23 @@ def test_after_a_migration_the_history_uses_the_names_of_the_time(office_for):
     assert words(page, "#details dt") == "계좌 번호"
 
 
+def test_a_state_that_a_migration_removed_keeps_its_name_among_the_steps(office_for):
+    design = "states: {S1: {kind: start, label: Legal check, outcomes: {GO: {ends: complete}}}}"
+    office = office_for(design)
+    stored = office.live.start()
+    office.live.publish(design.replace("S1", "S2").replace("Legal check", "Review"))
+    migrate_requests(office.site, CONSOLE, "P", 1, 2, keep_votes=True, states={"S1": "S2"})
+    assert words(office.page("requester", stored), "#path .step-done strong") == "Started Legal check"
+
+
+def test_the_publish_review_says_why_it_replays_nothing(office_for):
+    fields = "fields: {pay: {visible_to: requester}}"
+    office = office_for(fields + "\nstates: {A: {kind: start, outcomes: {GO: {ends: complete}}}}")
+    office.live.start(data={"pay": "9"})
+    said = office["admin"].page("/processes/P/publish/replay").text.strip()
+    assert said == "1 recent request is not replayed, as it has a field that you may not see."
+
+
 def test_the_heading_for_a_stand_in_who_cannot_act_speaks_of_the_absence(reviewed):
     go_away(reviewed, "boss", "requester")
     notice = words(reviewed.page("requester", reviewed.live.start()), "#standing .notice")

@@ -95,7 +95,7 @@ def test_the_preview_follows_a_choice_inside_a_track(site, signed_in, browse):
     visitor.go("/processes/P/versions/1/migrate")
     visitor.page.get_by_label("Requests in X › S go to").select_option(label="X › T")
     expect(visitor.page.locator("#migration")).to_contain_text("The track Y would stop unfinished in 1 request.")
-    expect(visitor.page.locator("#rekeyed")).to_contain_text("lacks those of Y. A track that only got a new key starts")
+    expect(visitor.page.locator("#rekeyed")).to_contain_text("does not have Y. A track that only got a new key")
     visitor.press("Move 1 request")
     expect(visitor.page.locator("#toasts")).to_contain_text("Moved 1 request to version 2")
 

@@ -28,6 +28,7 @@ class Replay(NamedTuple):
     replayed: int
     changed: list[Changed]
     unclear: int
+    withheld: int  # not replayed, as they hold a value that is hidden from the actor
 
 
 def _as_demanding(spec: Spec, known: Field | None) -> Spec:
@@ -68,4 +69,4 @@ def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay
                 changed.append(Changed(view, difference))
         except Unclear:
             unclear += 1
-    return Replay(len(recent), changed, unclear)
+    return Replay(len(recent), changed, unclear, len(found) - len(recent))
