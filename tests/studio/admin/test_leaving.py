@@ -12,7 +12,7 @@ from engine.operations.administration.verifying import verify_requests
 from engine.operations.designs.processes import open_process
 from engine.operations.people.absences import add_absence, list_absences
 from engine.operations.people.leaving.deactivating import deactivate, preview_leaving
-from engine.operations.people.members import grant_role, roster
+from engine.operations.people.members import add_members, grant_role, remove_member, roster
 from engine.operations.people.users import Details, open_user, set_active, update_user
 from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.run.history.events import HandedOver
@@ -194,3 +194,12 @@ def test_a_page_for_handing_on_does_not_deactivate_someone_who_is_back(site, roo
     form = form_in(root.page(PAGE))
     set_active(site, CONSOLE, "kim", True)
     assert (root.post(PAGE, data=form).status_code, open_user(site, CONSOLE, "kim").active) == (409, True)
+
+
+def test_sign_on_does_not_take_back_a_place_that_was_handed_on(site, root, live):
+    add_members(site, CONSOLE, "P", "FINANCE", ["lee"], by_claim=True)
+    deactivate(
+        site, root.actor, "kim", "lee", [each.id for each in preview_leaving(site, root.actor, "kim").dependents]
+    )
+    was_by_claim = remove_member(site, CONSOLE, "P", "FINANCE", "lee")
+    assert not was_by_claim

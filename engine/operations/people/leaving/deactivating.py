@@ -93,7 +93,7 @@ def _hand_on(work: Designing, dependent: Dependent, account: Account, heir: Acco
             log(say("Made %(heir)s the stand-in of %(away)s in place of %(name)s", away=dependent.names[0], **who))
         case "team":
             session.execute(delete(TeamMember).filter_by(team_id=int(dependent.key), user_id=account.id))
-            session.merge(TeamMember(team_id=int(dependent.key), user_id=heir.id))
+            session.merge(TeamMember(team_id=int(dependent.key), user_id=heir.id, by_claim=False))
             log(say("Added %(heir)s to the team %(team)s in place of %(name)s", team=dependent.names[0], **who))
         case "requests":
             log(say("Handed the seats of %(name)s in open requests to %(heir)s", **who))
@@ -105,7 +105,8 @@ def _hand_on(work: Designing, dependent: Dependent, account: Account, heir: Acco
             for member in session.scalars(select(Member).filter_by(process_id=row.id, user_id=account.id)).all():
                 if group_of(member.folded_group) == dependent.key:
                     session.delete(member)
-                    session.merge(Member(process_id=row.id, folded_group=member.folded_group, user_id=heir.id))
+                    cell = {"process_id": row.id, "folded_group": member.folded_group}
+                    session.merge(Member(**cell, user_id=heir.id, by_claim=False))
             log(say("Added %(heir)s to the group %(group)s in place of %(name)s", group=dependent.key.upper(), **who))
         case "draft" if row:
             before = work.editable_draft(row)
