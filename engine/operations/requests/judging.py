@@ -37,7 +37,7 @@ def judge_news(site: Site) -> None:
                     stuck[row.id] = is_stuck(site.stored_request(connection, row, site.now()).situation)
             verdicts = Verdicts(connection, stuck)
         with site.database.batch_connection() as connection:
-            news.mark_judged(connection, [each.id for each in found])
+            news.mark_judged(connection, found)
             verdicts.save(connection)
         if len(found) < BATCH:
             return

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, delete, func, insert, select, update
+from sqlalchemy import BigInteger, ColumnElement, Connection, delete, func, insert, select, update
 
 from engine.run.history.events import Entered, Event
 from engine.run.request import Request
@@ -26,9 +26,9 @@ def leave_news(
     *,
     is_mailed: bool,
 ) -> None:
-    news: dict[str, Any] = {"request_id": after.id, "actor": actor}
+    news: dict[str, Any] = {"request_id": after.id, "actor": actor, "last_sequence": after.sequence}
     if is_mailed:
-        news["first_sequence"], news["last_sequence"] = before.sequence + 1, after.sequence
+        news["first_sequence"] = before.sequence + 1
         if not any(isinstance(event, Entered) and not event.track for event in events):
             was = before.request
             columns = (was.state, was.entity, was.status, data_to_json(was.data), snapshot_of(was))
@@ -55,23 +55,31 @@ def load_news(connection: Connection, limit: int, **wanted: bool) -> Sequence[An
     return connection.execute(select(NewsRow).filter_by(**wanted).order_by(NewsRow.id).limit(limit)).all()
 
 
-def mark_judged(connection: Connection, ids: Sequence[int]) -> None:
+def mark_judged(connection: Connection, found: Sequence[Any]) -> None:
     """Those that nobody is to be told of go at once."""
-    ours = NewsRow.id.in_(_held(connection, ids))
+    ours = _among(connection, _held(connection, found))
     connection.execute(delete(NewsRow).where(ours, NewsRow.first_sequence.is_(None)))
     connection.execute(update(NewsRow).where(ours).values(is_judged=True))
 
 
-def hold_news(connection: Connection, ids: Sequence[int]) -> bool:
+def hold_news(connection: Connection, found: Sequence[Any]) -> bool:
     """Until the transaction ends. False if another worker has removed any."""
-    return len(connection.execute(_held(connection, ids)).all()) == len(ids)
+    return len(_held(connection, found)) == len(found)
 
 
-def remove_news(connection: Connection, ids: Sequence[int]) -> None:
-    connection.execute(delete(NewsRow).where(NewsRow.id.in_(listed(connection, ids, BigInteger))))
+def remove_news(connection: Connection, found: Sequence[Any]) -> None:
+    connection.execute(delete(NewsRow).where(_among(connection, found)))
 
 
-def _held(connection: Connection, ids: Sequence[int]) -> Any:
-    """Locked in one order, so that two workers cannot wait for each other."""
-    ours = select(NewsRow.id).where(NewsRow.id.in_(listed(connection, ids, BigInteger)))
-    return ours.order_by(NewsRow.id).with_for_update().correlate(None)
+def _among(connection: Connection, found: Sequence[Any]) -> ColumnElement[bool]:
+    return NewsRow.id.in_(listed(connection, [each.id for each in found], BigInteger))
+
+
+def _held(connection: Connection, found: Sequence[Any]) -> list[Any]:
+    """Those that are still there, locked in one order, so that two workers cannot wait for each other.
+
+    SQLite gives a removed row's id to a later one, so an id alone does not tell.
+    """
+    read = {(each.id, each.request_id, each.last_sequence) for each in found}
+    ours = select(NewsRow.id, NewsRow.request_id, NewsRow.last_sequence).where(_among(connection, found))
+    return [row for row in connection.execute(ours.order_by(NewsRow.id).with_for_update()) if tuple(row) in read]

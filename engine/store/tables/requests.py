@@ -105,7 +105,7 @@ class NewsRow(Base):
     request_id: Mapped[int]
     # Once it is known whether the request is stuck, the row stays only until people have been told.
     is_judged: Mapped[bool] = mapped_column(server_default=false())
-    # The change's history rows. None while no mail is set up.
+    # The change's history rows. The first is None while no mail is set up.
     first_sequence: Mapped[int | None]
     last_sequence: Mapped[int | None]
     actor: Mapped[str | None]

@@ -101,9 +101,8 @@ def _tell(site: Site) -> None:
         round_.go_through_changes_of_people()
         verdicts, readers = Verdicts(connection, round_.is_stuck), round_.gathering.readers()
     with site.database.write_connection() as connection:
-        ids = [each.id for each in found]
-        if news.hold_news(connection, ids) and (not untold or mark_told(connection, untold.ids)):
-            news.remove_news(connection, ids)
+        if news.hold_news(connection, found) and (not untold or mark_told(connection, untold.ids)):
+            news.remove_news(connection, found)
             verdicts.save(connection)
             enqueue_waiting(connection, readers, now)
 

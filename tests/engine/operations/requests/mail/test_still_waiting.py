@@ -8,9 +8,11 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
 from engine.operations.administration.site_setup import turn_off_mail
 from engine.operations.background import worker_for
-from engine.operations.requests import acting
+from engine.operations.requests import acting, judging
+from engine.operations.requests.mail import telling
 from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.store.deliveries.outbox import Waiting, enqueue_waiting
+from engine.store.requests.stuck import Verdicts
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]
@@ -128,3 +130,22 @@ def test_a_mail_about_several_says_which_are_stuck(live, mail_server):
         enqueue_waiting(connection, {Waiting.about(each.id for each in started): ["admin"]}, live.site.now())
     assert sent(live, mail_server) == [("admin", "Waiting for you: 2 requests")]
     assert mail_server.messages[0].get_content().count("is stuck in Review") == 2
+
+
+@pytest.mark.parametrize("work", [judging, telling], ids=["judging", "telling"])
+def test_a_slow_worker_takes_no_later_news_for_what_it_had_read(live, mail_server, monkeypatch, work):
+    def once_it_has_read(*arguments):
+        monkeypatch.setattr(work, "Verdicts", Verdicts)
+        tell_newly_waited(live.site)
+        later.append(live.start("boss", title="Nobody decides this").id)
+        return Verdicts(*arguments)
+
+    later = []
+    live.start(title="First")
+    monkeypatch.setattr(work, "Verdicts", once_it_has_read)
+    tell_newly_waited(live.site)
+    assert sorted(sent(live, mail_server)) == [
+        ("admin", "Stuck: Nobody decides this"),
+        ("boss", "Waiting for you: First"),
+    ]
+    assert live.found("admin", stuck=True) == later
