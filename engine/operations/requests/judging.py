@@ -49,7 +49,9 @@ def despite_damage(request_id: int) -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
-        _log.error("Request %d could not be judged, because of a %s.", request_id, type(error).__name__)
+        _log.error(
+            "Request %d could not be read, because of a %s. Run waypost verify.", request_id, type(error).__name__
+        )
 
 
 def terms_unjudged(site: Site, connection: Connection) -> list[str]:

@@ -92,6 +92,11 @@ def keep(connection: Connection, found: Sequence[StoredRequest], lives: Sequence
     _run(connection, _MARK, [{"request": each.id, "counted": each.sequence} for each in found if each.id in held])
 
 
+def pass_over(connection: Connection, ids: Sequence[int]) -> None:
+    """They stay as they were last counted, until they next change."""
+    connection.execute(update(RequestRow).where(RequestRow.id.in_(ids)).values(counted=RequestRow.sequence))
+
+
 def _run(connection: Connection, statement: Prepared, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
         statement.run(connection, *rows)

@@ -9,6 +9,7 @@ from sqlalchemy import func, select, update
 from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.background import worker_for
+from engine.operations.insights import insights_of, scope_of
 from engine.operations.requests.mail import telling
 from engine.operations.requests.mail.telling import Teller, tell_newly_waited
 from engine.operations.requests.timers import fire_due_timers
@@ -123,7 +124,7 @@ def test_what_a_mail_has_no_room_for_is_not_forgotten(site, mail_server, decided
     assert sent(mail_server) == {("boss", f"Waiting for you: {subject}"): 1}
 
 
-def test_a_damaged_request_holds_up_no_others_mail(any_site, mail_server, caplog):
+def test_a_damaged_request_holds_up_no_others_mail_or_figures(any_site, mail_server, caplog):
     live = Live(any_site, PROCESS)
     mail_server.set_up(any_site)
     damaged, _ = live.start(), live.start(title="Desk")
@@ -132,3 +133,5 @@ def test_a_damaged_request_holds_up_no_others_mail(any_site, mail_server, caplog
     worker_for(any_site).run_once()
     assert sent(mail_server) == {("boss", "Waiting for you: Desk"): 1}
     assert f"Request {damaged.id} could not" in caplog.text
+    admin = live["admin"]
+    assert insights_of(any_site, admin, scope_of(any_site, admin, "P")).figures.total == 1
