@@ -20,12 +20,11 @@ _CURRENCIES = {"원": "KRW", "円": "JPY"}
 def bare_number(text: str, unit: str) -> str:
     """Without its unit or the sign of its currency. The sign of another currency stays, and is then refused."""
     text = unicodedata.normalize("NFKC", text[:200])
-    code = _CURRENCIES.get(unit, unit)
-    own = {get_currency_symbol(code, locale) for locale in (readers_locale(), Locale("en"))} if unit else set()
-    own.update(word for word, its_code in _CURRENCIES.items() if its_code == code)
-    signs = {each for each in text if unicodedata.category(each) == "Sc"}
-    for mark in (unit, *sorted(own, key=len, reverse=True)) if unit else signs:
-        text = text if re.search(rf"\d\s*{re.escape(mark)}\s*\d", text) else text.replace(mark, "")  # 1h30 is not 130
+    own = {unit, *(get_currency_symbol(unit, locale) for locale in (readers_locale(), Locale("en")))}
+    signs = own if unit else {each for each in text if unicodedata.category(each) == "Sc"}
+    for mark in sorted({unicodedata.normalize("NFKC", sign) for sign in signs}, key=len, reverse=True):
+        if not re.search(rf"\d\s*{re.escape(mark)}\s*\d", text):  # 1h30 is not 130.
+            text = text.replace(mark, "", 1)  # Nor is 5 mm 5 m.
     text = text.strip()
     if text.startswith("(") and text.endswith(")"):  # as accountants write what is negative
         text = f"-{text[1:-1]}"

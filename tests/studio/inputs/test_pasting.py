@@ -63,6 +63,15 @@ def test_a_number_loses_its_own_unit_and_is_never_guessed_at(pasted, language, c
     assert pasted(cell, first=3, language=language).rows == [{"price": [typed]}]
 
 
+@pytest.mark.parametrize(
+    ("unit", "cell", "typed"),
+    [("m", "5 m", "5"), ("m", "5 mm", "5 mm"), ("h", "1h30", "1h30"), ("m²", "25 m²", "25"), ("㎡", "25㎡", "25")],
+)
+def test_a_unit_is_taken_off_once_however_it_is_written(app, unit, cell, typed):
+    with app.test_request_context():
+        assert read_paste(cell, [column("number", "Size", unit=unit)], 0, str).rows == [{"size": [typed]}]
+
+
 def test_headings_place_the_columns_and_those_without_a_place_are_named(pasted):
     rows, has_headings, left_out = pasted('price (EUR)\tShop\tWHY\tCost\n5\tKiosk\t"Two\nlines"\t99\n\n')
     assert (rows, has_headings) == ([{"price": ["5"], "why": ["Two\nlines"]}], True)
