@@ -61,6 +61,6 @@ def install(app: Flask) -> None:
     app.jinja_env.filters["file_name"] = file_name
     app.url_defaults(_stamp_static_urls)
     # A macro sees only the globals that there are by now, so this module is installed last.
-    for name in ("macros/page.html", "macros/forms.html"):
+    for name in ("macros/page.html", "macros/forms.html", "macros/canvas.html"):
         macros = vars(app.jinja_env.get_template(name).module)
         app.jinja_env.globals.update({key: macro for key, macro in macros.items() if not key.startswith("_")})

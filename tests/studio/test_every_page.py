@@ -73,6 +73,8 @@ def test_no_page_has_an_accessibility_violation_or_scrolls_sideways(furnished, b
         page.set_viewport_size(DESK)
         visitor.go(url)
         faults += [(url, "light", found) for found in visitor.accessibility_violations()]
+        if url.startswith("/processes/") and page.locator(".site-bar nav:not(:has([aria-current]))").count():
+            faults.append((url, "the site's bar does not say where it is"))
         page.emulate_media(color_scheme="dark")
         page.wait_for_selector("[data-bs-theme=dark]")
         faults += [

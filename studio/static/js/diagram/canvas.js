@@ -1,5 +1,5 @@
 // A diagram on a page: panning and zooming, and marking it without laying it out again.
-// Its markup, and the element #marks that says what to paint, come from templates/editor/page/canvas.html.
+// Its markup, and the element #marks that says what to paint, come from templates/macros/canvas.html.
 {
   const MARKS = [...document.querySelectorAll("[data-explains]")].map((entry) => entry.dataset.explains);
   const MARGIN = 16;
