@@ -101,3 +101,10 @@ def test_a_stand_in_sees_in_the_list_whose_decision_it_is(office_for):
     add_absence(office.site, CONSOLE, "boss", "deputy", now, now + timedelta(days=1))
     assert words(deputy.page("/requests"), ".request-step .quiet") == "Waiting for you, as stand-in for boss"
     assert words(office["boss"].page("/requests"), ".request-step .quiet") == "Waiting for you"
+
+
+def test_the_board_tells_a_refused_request_from_those_that_wait_in_its_state(office_for):
+    office = office_for(PROCESS)
+    office.live.decide(started(office, 2)[0], "boss", "REJECTED", note="No")
+    cards = office["boss"].page("/requests?view=all&layout=board").select(".state-board li")
+    assert [(words(card, "a"), words(card, ".tag")) for card in cards] == [("Order 1", ""), ("Order 0", "Denied")]
