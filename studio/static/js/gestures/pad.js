@@ -83,8 +83,13 @@ const pad = (() => {
   document.addEventListener("marks-changed", update);
   new ResizeObserver(update).observe(box);
 
-  // It waits a moment before it goes, so that the pointer can get to it, over a track's ground too.
-  layer.parentElement.addEventListener("pointermove", ({ target, buttons: isPressed }) => {
+  const isOnTheWay = (x, y) => {
+    const part = subjects.partOf(shown);
+    const spans = (...boxes) => [[x, "left", "right"], [y, "top", "bottom"]].every(([at, from, to]) => boxes.some((box) => box[from] <= at) && boxes.some((box) => at <= box[to]));
+    return part && !spans(boxOf(part)) && spans(boxOf(part), buttons.getBoundingClientRect());
+  };
+  // It waits a moment before it goes, so that the pointer can get to it, over a track's ground and whatever lies between.
+  layer.parentElement.addEventListener("pointermove", ({ target, buttons: isPressed, clientX, clientY }) => {
     if (isPressed) return;
     const [part, arrow] = [parts.at(target), target.closest(".arrow")];
     const isSameArrow = !target.closest(".caption") && arrow && pointedAt?.closest(".arrow") === arrow;
@@ -92,7 +97,7 @@ const pad = (() => {
     if (part || isOnPad) leaving = clearTimeout(leaving);
     else leaving ??= setTimeout(() => pointAt(undefined), WAIT);
     if (!part || part === pointedAt || isSameArrow) return;
-    if (!buttons.hidden && target.matches(".outline:not(.body)")) leaving = setTimeout(() => pointAt(part), WAIT);
+    if (!buttons.hidden && (target.matches(".outline:not(.body)") || isOnTheWay(clientX, clientY))) leaving = setTimeout(() => pointAt(part), WAIT);
     else pointAt(part);
   });
   const pointAt = (part) => {

@@ -56,6 +56,23 @@ def test_the_pad_of_a_state_stays_while_the_pointer_crosses_its_band(drawer, han
     expect(who).to_be_hidden()
 
 
+def test_each_button_of_the_pad_is_reached_in_a_straight_line(drawer, hand):
+    hand.make("add", "REVIEW", kind="tracks", label="Prepare", tracks="Equipment, Desk, Pay", outcome="Approved")
+    drawer.open(hand.key).rest()
+    drawer.point_at(card := drawer.state("Desk"))
+    drawer.page.wait_for_function("() => pad.subject()?.place === 'DESK/DESK'")
+    lost_on_the_way = """(card) => [...document.querySelectorAll(".pad button:not([hidden])")].filter((button) => {
+        const [from, to] = [card, button].map((each) => middleOf(each.getBoundingClientRect()));
+        for (let share = 0; share <= 1; share += 0.02) {
+            const [clientX, clientY] = [from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)];
+            const move = new PointerEvent("pointermove", {bubbles: true, clientX, clientY});
+            document.elementFromPoint(clientX, clientY).dispatchEvent(move);
+        }
+        return pad.subject().place !== "DESK/DESK";
+    }).map((button) => button.ariaLabel)"""
+    assert card.evaluate(lost_on_the_way) == []
+
+
 def test_the_map_shows_cards_where_they_come_to_rest(drawer):
     drawer.on_pad(drawer.state("Review"), "Add a next step")
     drawer.click(drawer.question.get_by_label("Tracks"))
