@@ -1,6 +1,6 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -41,6 +41,7 @@ from engine.definition.spec.process import (
     StateSpec,
     TrackSpec,
 )
+from engine.definition.spec.when import When
 from engine.definition.targets import Target, Turn, read_target
 from engine.definition.time.calendar import Calendar
 from engine.definition.time.due_dates import DueDate, DueDateSpec
@@ -164,9 +165,7 @@ class Compiler:
     def _targets(self, texts: Iterable[str]) -> Targets:
         return tuple(map(self._target, texts))
 
-    def _condition(
-        self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], site: Site = _NOWHERE
-    ) -> Condition:
+    def _condition(self, when: When, site: Site = _NOWHERE) -> Condition:
         return compile_condition(when, self.fields, self._target, site.tracks, site.level) if when else ()
 
     def _field_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:

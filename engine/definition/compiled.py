@@ -107,6 +107,22 @@ class Outcome:
         return path_in(self.track, self.key)
 
     @property
+    def all_actions(self) -> tuple[Action, ...]:
+        """With that of those who may decide it alone, last."""
+        return (*self.actions, self.also_by) if self.also_by else self.actions
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """Its own and its options', where there is one."""
+        of_options = [option.when for option in self.options if option.when]
+        return [self.when, *of_options] if self.when else of_options
+
+    @property
+    def activities(self) -> tuple[Activity, ...]:
+        """Its own and its options'."""
+        return *self.then, *[activity for option in self.options for activity in option.then]
+
+    @property
     def is_instant(self) -> bool:
         return isinstance(self.after, Duration) and not self.after.amount
 

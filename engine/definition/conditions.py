@@ -1,6 +1,6 @@
 """Conditions in their compiled form: each test tied to its field or target, with operands of the right type."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, get_args
 
 from engine.definition.fields import Field
@@ -9,7 +9,7 @@ from engine.definition.fields.boolean import read_boolean
 from engine.definition.keys import KeyMap, fold
 from engine.definition.paths import TOP, key_of, path_in
 from engine.definition.spec.scenario import TrackStatus
-from engine.definition.spec.when import ALL_TRACKS, TRACKS_TESTS, track_named
+from engine.definition.spec.when import ALL_TRACKS, TRACKS_TESTS, When, track_named
 from engine.definition.targets import Target, read_target, subject_target
 from engine.messages import list_of, say, sentence_case
 
@@ -46,20 +46,36 @@ class Test(NamedTuple):
 Condition = tuple[tuple[Test, ...], ...]
 
 
-def fields_read(condition: Condition) -> set[str]:
-    """Keys of the fields that a condition looks at, as values or as people."""
+def tests_in(*conditions: Condition) -> Iterator[Test]:
+    return (test for condition in conditions for clause in condition for test in clause)
+
+
+def sound_tests(*conditions: Condition) -> Iterator[Test]:
+    return (test for condition in conditions for clause in condition for test in clause if not test.fault)
+
+
+def targets_of(test: Test) -> tuple[Target, ...]:
+    """The people whom a sound test asks about."""
+    return (test.subject, *test.operands) if isinstance(test.subject, Target) else ()
+
+
+def targets_tested(*conditions: Condition) -> Iterator[Target]:
+    return (target for test in sound_tests(*conditions) for target in targets_of(test))
+
+
+def fields_read(*conditions: Condition) -> set[str]:
+    """Keys of the fields that they look at, as values or as people."""
     keys = set()
-    for test in (test for clause in condition for test in clause):
+    for test in tests_in(*conditions):
         if isinstance(test.subject, str):
             keys.add(test.subject)
-        elif isinstance(test.subject, Target) and not test.fault:
-            targets = (test.subject, *test.operands)
-            keys.update(key for target in targets for key in target.fields_read)
+        elif not test.fault:
+            keys.update(key for target in targets_of(test) for key in target.fields_read)
     return keys
 
 
 def compile_condition(
-    when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...],
+    when: When,
     fields: KeyMap[Field],
     target_of: Callable[[str], Target],
     tracks: Iterable[str] = (),
@@ -96,9 +112,7 @@ def compile_condition(
     )
 
 
-def compile_field_condition(
-    when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], fields: KeyMap[Field]
-) -> Condition:
+def compile_field_condition(when: When, fields: KeyMap[Field]) -> Condition:
     """One that may test only these fields, or these columns."""
     fault = say("Only fields can be tested here, and not people.")
     return tuple(

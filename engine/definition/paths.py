@@ -4,7 +4,6 @@ from engine.definition.keys import MAX_KEY_LENGTH, NEXT_IN_LINE, PREVIOUS, fold,
 
 TOP = ""  # the path of the top level
 MAX_DEPTH = 5
-MAX_PATH_LENGTH = (MAX_DEPTH + 1) * (MAX_KEY_LENGTH + 1)
 
 
 def path_in(track: str, key: str) -> str:

@@ -1,6 +1,6 @@
 """A process with other settings for one part, at the cost of what differs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cache
 from operator import attrgetter
@@ -175,8 +175,5 @@ def _updated(states: KeyMap[State], others: Mapping[str, State]) -> KeyMap[State
     return KeyMap({path: others.get(path, state) for path, state in states.items()})
 
 
-def _named_by(outcome: Outcome) -> Iterator[Action | Activity]:
-    yield from outcome.actions
-    yield from outcome.then
-    for option in outcome.options:
-        yield from option.then
+def _named_by(outcome: Outcome) -> tuple[Action | Activity, ...]:
+    return *outcome.actions, *outcome.activities

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from engine.checks.finding import Finding
-from engine.checks.support.arrows import next_states, reachable
 from engine.checks.support.evidence import MAX_FINDINGS, Evidence
 from engine.definition.compiled import Process
+from engine.definition.reaching import reached_from
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say
 from engine.run.history.events import Entered
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
+from engine.scenarios.covering.parts import next_states
 from engine.scenarios.explore.searching.nodes import Edge, Hop
 from engine.scenarios.explore.showing.paths import runs_through
 from engine.scenarios.explore.telling_apart.timing import at_once
@@ -56,7 +57,7 @@ def _loop_after(process: Process, edge: Edge) -> tuple[str, ...]:
 
 
 def _circle(process: Process, first: list[str], after: Callable[[str], set[str]]) -> tuple[str, ...]:
-    following = {key: after(key) for key in reachable(first, after)}
+    following = {key: after(key) for key in reached_from(first, after)}
     circling = set(following)
     while circling != (
         inner := {to for key in circling for to in following[key] & circling if following[to] & circling}

@@ -66,7 +66,7 @@ def _chooser_label(process: Process, chooser: str) -> str:
 
 def _changing(process: Process, key: str) -> list[str]:
     """The field, and those that it follows."""
-    keys = with_all([key], lambda each: changers_of(process.fields[each]) & process.fields.keys())
+    keys = with_all(process.fields, [key], changers_of)
     return [each for each in keys if not process.fields[each].computed]
 
 

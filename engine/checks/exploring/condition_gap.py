@@ -12,7 +12,7 @@ from engine.definition.words.parts import place_words
 from engine.messages import say, sentences
 from engine.run.history.events import Taken
 from engine.run.moving.routing import overdue_outcomes
-from engine.scenarios.covering.parts import conditions_of, place_of
+from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.searching.nodes import Edge, Hop
 from engine.scenarios.explore.sets import NONE
 from engine.scenarios.explore.showing.paths import runs_through
@@ -51,7 +51,7 @@ def _finding(process: Process, place: Place, shown: Shown) -> Finding:
     last = shown.legs[-1].hop.edge
     assert last.move.outcome
     outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation.at(last.move.outcome.track)))
-    keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
+    keys = {key for outcome in outcomes for key in fields_read(*outcome.conditions)}
     keys -= shown.steps[-2].data.keys()
     here, require = place_words(process, place), shown.advice_on_blanks(keys)
     if last.refusal == "missing_value":

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from engine.checks.finding import Finding, Mend
 from engine.checks.intended import judged
-from engine.checks.support.arrows import next_states, reachable
 from engine.checks.support.evidence import Evidence, Shown
 from engine.checks.support.overlaps import Overlap, overlaps_in
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.paths import path_in
+from engine.definition.reaching import reached_from
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
 from engine.definition.words.parts import path_words, state_label
 from engine.messages import list_of, say, sentences
+from engine.scenarios.covering.parts import next_states
 from engine.scenarios.explore.showing.paths import runs_through
 
 
@@ -72,7 +73,7 @@ def _skippable(process: Process, overlap: Overlap) -> Iterator[str]:
         def following(key: str) -> list[str]:
             return [] if key == avoided else next_states(*states[key].while_open.values())
 
-        beyond = reachable((option.state for option in taken if option.state), following).keys() - {avoided}
+        beyond = reached_from((option.state for option in taken if option.state), following) - {avoided}
         endings = (outcome.ends for key in beyond for outcome in states[key].outcomes.values() if not outcome.disabled)
         leads_nowhere = overlap.by_clock and not taken[0].state  # It ends, or goes back.
         return leads_nowhere or "complete" in (*endings, *(states[key].kind for key in beyond))

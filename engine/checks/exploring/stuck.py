@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engine.checks.exploring.not_proved import WAY_OUT
 from engine.checks.finding import Finding
-from engine.checks.support.arrows import next_states
 from engine.checks.support.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.support.ways_out import WaysOut
 from engine.definition.compiled import Outcome, Process, State
@@ -12,7 +11,7 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import TRACK_STATUS_WORDS, state_label
 from engine.messages import list_of, say, sentences
-from engine.scenarios.covering.parts import conditions_of, place_of, targets_seated
+from engine.scenarios.covering.parts import next_states, place_of, targets_seated
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.moves import is_in
 from engine.scenarios.explore.searching.nodes import Edge, Region
@@ -148,7 +147,7 @@ def _deepest(graph: Graph, trapped: Region) -> Region:
 def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
     state = process.states[next((key for key in states if is_in(shown.run.situation.request, key)), states[0])]
     outcomes = [o for key in states for o in process.states[key].while_open.values() if not o.everywhere]
-    keys = {key for outcome in outcomes for condition in conditions_of(outcome) for key in fields_read(condition)}
+    keys = {key for outcome in outcomes for key in fields_read(*outcome.conditions)}
     needed = {key for outcome in outcomes for key in outcome.needs_fields}
     needed.update(target.field for outcome in outcomes for target in targets_seated(outcome) if target.field)
     example = shown.example(keys | (needed - shown.run.situation.request.data.keys()))

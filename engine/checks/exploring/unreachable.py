@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from engine.checks.finding import Finding
-from engine.checks.support.arrows import next_states
 from engine.checks.support.evidence import Evidence
 from engine.messages import say
 from engine.scenarios.covering.marks import items
-from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.covering.parts import enabled_states, next_states
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

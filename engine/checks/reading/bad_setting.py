@@ -9,10 +9,10 @@ from engine.checks.reading.value_may_not_fit import misfit
 from engine.checks.support import leaks, lines, pieces
 from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
-from engine.definition.conditions import Condition, Tracks, compile_condition
+from engine.definition.conditions import Condition, compile_condition, targets_tested
 from engine.definition.fields.base import Problems
 from engine.definition.form.operands import Scope
-from engine.definition.form.problems import asking_for_computed, field_problems
+from engine.definition.form.problems import asking_for_computed, field_problems, untestable
 from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
 from engine.definition.spec.levels import all_states
@@ -23,7 +23,7 @@ from engine.definition.spec.scenario import Memberships
 from engine.definition.targets import Anyone, Target, read_target
 from engine.definition.words.parts import place_words, target_words
 from engine.messages import say, sentences
-from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, enabled_states, sound_tests, targets_of
+from engine.scenarios.covering.parts import enabled_outcomes, enabled_states
 
 _SETTING_WORDS = {
     "to": say("people"),
@@ -69,7 +69,7 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
     specs = dict(all_states(process.spec))
     for place, outcome in enabled_outcomes(process):
         own = specs[place.key].outcomes[outcome.key] if place.outcome else part_at(process.spec, place)
-        if own.model_fields_set != {"next"} or conditions_of(outcome):  # Most only lead on.
+        if own.model_fields_set != {"next"} or outcome.conditions:  # Most only lead on.
             yield place, partial(_outcome, spec=own), outcome
         if lines.may_need_one(outcome):
             holder = None if outcome.everywhere else process.states[place.key]
@@ -83,12 +83,8 @@ def _people(process: Process, targets: Iterable[Target], place: str, for_email: 
 
 
 def _condition(process: Process, condition: Condition, place: str) -> Problems:
-    for test in (test for clause in condition for test in clause):
-        if test.fault and (isinstance(test.subject, Target | Tracks) or test.subject in process.fields):
-            problem = say("%(place)s has a condition that cannot be tested.", place=place)
-            yield sentences(problem, test.fault), say("Change that test.")
-    for test in sound_tests(condition):
-        yield from _people(process, targets_of(test), place)
+    yield from untestable(condition, process.fields, place)
+    yield from _people(process, targets_tested(condition), place)
 
 
 def _process(process: Process, starters: Iterable[Target], place: str) -> Problems:
@@ -213,5 +209,5 @@ def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) 
         yield from _people(process, map(read_target, named), place)
     if asked := (*spec.edit, *spec.require):
         yield from asking_for_computed(process, asked, place)
-    for condition in conditions_of(outcome):
+    for condition in outcome.conditions:
         yield from _condition(process, condition, place)

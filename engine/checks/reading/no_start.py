@@ -6,12 +6,13 @@ from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.messages import say
+from engine.scenarios.covering.parts import enabled_states
 
 
 def findings(process: Process) -> Iterator[Finding]:
     faulty = {fault.track for fault in process.expansion.faults}
-    for track in process.tracks.values():
-        if not (track.start or track.disabled or process.states[track.holder].disabled or track.key in faulty):
+    for track in (track for state in enabled_states(process) for track in state.tracks):
+        if not (track.start or track.disabled or track.key in faulty):
             message = say("The track %(track)s cannot begin, because no enabled state is its start.", track=track.label)
             yield Finding("no_start", "error", Place("track", track.key), message, say("Give it a start state."))
     if process.starts:

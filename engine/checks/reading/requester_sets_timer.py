@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Option, Outcome, Process
+from engine.definition.fields import Field
+from engine.definition.form.ties import operands_of, with_all
 from engine.definition.spec.places import Place
-from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.targets import Requester
 from engine.definition.words.parts import field_label
 from engine.messages import say
+from engine.run.moving.wording import quoted_in
 from engine.scenarios.covering.parts import enabled_states
 
 _REFUSING = ("denied", "cancelled")
@@ -49,26 +51,18 @@ def _ends_refused(process: Process, option: Option) -> bool:
 
 def _is_up_to_the_requester(process: Process, key: str) -> bool:
     """Also by way of a calculation, or of an activity that copies."""
-    theirs, seen, to_see = set(_given_by_the_requester(process)), set(), [key]
-    while to_see:
-        if (field := process.fields.spelling(to_see.pop())) and field not in seen:
-            seen.add(field)
-            to_see += _sources(process, field)
-    return not seen.isdisjoint(theirs)
 
+    def sources(field: Field) -> set[str]:
+        texts = (each.value or "" for each in process.activities.values() if each.field is field)
+        return operands_of(field).union(process.fields.respell(name) for text in texts for name in quoted_in(text))
 
-def _sources(process: Process, key: str) -> Iterator[str]:
-    if computed := process.fields[key].computed:
-        yield from (part.field for part in computed.reads)
-    for activity in process.activities.values():
-        if activity.field and activity.field.key == key:
-            yield from PLACEHOLDER.findall(activity.value or "")
+    theirs = set(_given_by_the_requester(process))
+    return key in process.fields and not theirs.isdisjoint(with_all(process.fields, [key], sources))
 
 
 def _given_by_the_requester(process: Process) -> Iterator[str]:
     yield from (key for key, field in process.fields.items() if field.at_start)
     for state in enabled_states(process):
         for outcome in state.while_open.values():
-            actions = (*outcome.actions, *filter(None, [outcome.also_by]))
-            if any(Requester() in action.by or action.own_requests for action in actions):
+            if any(Requester() in action.by or action.own_requests for action in outcome.all_actions):
                 yield from outcome.edit | state.edit if outcome.awaited else outcome.edit

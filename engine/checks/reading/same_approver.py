@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from engine.checks.finding import Finding, Mend
-from engine.checks.support.arrows import next_states
 from engine.definition.compiled import Action, Outcome, Process, State, Targets
 from engine.definition.editing.endings import says_yes, suggested_kind
 from engine.definition.keys import fold, unused_key
 from engine.definition.paths import key_of
+from engine.definition.reaching import reached_from
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActionSpec, OutcomeSpec
 from engine.definition.spec.settings import Settings
@@ -17,7 +17,7 @@ from engine.definition.words.parts import place_words
 from engine.messages import list_of, say
 from engine.run.request import NOBODY
 from engine.run.seats.people import People
-from engine.scenarios.covering.parts import along_the_arrows, enabled_outcomes, enabled_states, place_of
+from engine.scenarios.covering.parts import along_the_arrows, enabled_outcomes, enabled_states, next_states, place_of
 
 Step = tuple[State, Outcome]
 
@@ -102,20 +102,20 @@ def _types(outcome: Outcome) -> set[str | None]:
 def _consecutive_steps(process: Process) -> Iterator[tuple[Step, Step]]:
     """Pairs of decisions that bring a request nearer its end, with at most the clock or the requester between."""
     onward = _ways_onward(process)
+
+    def with_nobody_between(key: str) -> Iterator[str]:
+        yield from (
+            track.start.key for track in process.states[key].tracks if track.start and track.start.key in onward
+        )
+        for outcome, following in onward[key].items():
+            if outcome.after is not None or all(Requester() in action.by for action in outcome.actions):
+                yield from following
+
     for key, ways in reversed(onward.items()):
-        for first, following in ways.items():
-            todo = list(following) if first.awaited and first.actions else []
-            seen = set(todo)
-            for later in todo:
-                starts = [track.start.key for track in process.states[later].tracks if track.start]
-                todo += (key for key in starts if key in onward and key not in seen)
-                seen.update(starts)
-                for second, beyond in onward[later].items():
-                    if second.awaited and second.actions:
-                        yield (process.states[key], first), (process.states[later], second)
-                    if second.after is not None or all(Requester() in action.by for action in second.actions):
-                        todo += (each for each in beyond if each not in seen)
-                        seen.update(beyond)
+        for first in (outcome for outcome in ways if outcome.awaited):
+            for later in reached_from(ways[first], with_nobody_between):
+                for second in (outcome for outcome in onward[later] if outcome.awaited):
+                    yield (process.states[key], first), (process.states[later], second)
 
 
 def _ways_onward(process: Process) -> dict[str, dict[Outcome, list[str]]]:

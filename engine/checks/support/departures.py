@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process, Track
-from engine.definition.conditions import Condition, Test, Tracks, fields_read
+from engine.definition.conditions import Condition, Test, Tracks, fields_read, targets_tested
 from engine.definition.paths import track_of
 from engine.run.history.events import Taken
-from engine.scenarios.covering.parts import conditions_of, seats_of, targets_tested
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge
 from engine.scenarios.explore.sets import ALL
@@ -61,7 +60,7 @@ class Departures:
             choosers += self._of(request.requester, outcome, True)
             if line := self._graph.survey.lines.of.get(event.state):
                 choosers = [*self._in_turn(request.requester, event, choosers), *self._by_value(line.fields)]
-            actions = seats_of(outcome) if event.actor else ()
+            actions = outcome.all_actions if event.actor else ()
             seating = [key for action in actions for target in action.by for key in target.per]
             is_one_vote = edge.move.alone or [action.count for action in outcome.actions] == [1]
             yield Departure(event.state, (*choosers, *self._by_value(seating)), frozenset(seating * is_one_vote))
@@ -82,7 +81,7 @@ class Departures:
             yield Chooser(frozenset([key]), answers, within)
 
     def _by_groups_in(self, when: Condition, within: int) -> Iterator[Chooser]:
-        return self._by_value((key for each in targets_tested([when]) for key in each.per), within)
+        return self._by_value((key for each in targets_tested(when) for key in each.per), within)
 
     def _of_a_track(self, requester: str, track: Track) -> Iterator[Chooser]:
         if not track.disabled and (keys := frozenset(fields_read(track.when))):
@@ -93,7 +92,7 @@ class Departures:
     def _of(self, requester: str, outcome: Outcome, is_taken: bool) -> list[Chooser]:
         if (requester, outcome, is_taken) not in self._choosers:
             found: list[Chooser] = []
-            for when in conditions_of(outcome):
+            for when in outcome.conditions:
                 for part, tracks in _apart_from_tracks(when):
                     chooser = self._chooser(requester, outcome, part, when is outcome.when, is_taken)
                     there = self._graph.answers(requester).to(tracks)[True]

@@ -8,6 +8,7 @@ from engine.checks.support.presence import surely_present
 from engine.checks.support.short_chains import ShortChains
 from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Outcome, Process, State
+from engine.definition.conditions import targets_tested
 from engine.definition.fields.base import Problems
 from engine.definition.spec.places import Place, part_at
 from engine.definition.targets import Managers, Turn, read_target
@@ -16,7 +17,7 @@ from engine.messages import list_of, say, sentences
 from engine.run.moving.conditions import holds
 from engine.run.seats.people import manager_circles
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.covering.parts import enabled_states
 
 MAX_NAMED = 5
 _TURN = Turn()
@@ -34,7 +35,7 @@ def of_state(process: Process, state: State, place: str) -> Problems:
 
 def may_need_one(outcome: Outcome) -> bool:
     """Most outcomes plainly have no use for a line."""
-    return outcome.may_pass or bool(conditions_of(outcome)) or any(_TURN in action.by for action in outcome.actions)
+    return outcome.may_pass or bool(outcome.conditions) or any(_TURN in action.by for action in outcome.actions)
 
 
 def of_outcome(process: Process, outcome: Outcome, place: str, state: State | None) -> Problems:
@@ -44,7 +45,7 @@ def of_outcome(process: Process, outcome: Outcome, place: str, state: State | No
     if outcome.may_pass:
         problem = say("%(place)s leads to the next in line, but there is no line here.", place=place)
         yield problem, say("Give the state a line, or choose another next state.")
-    tested = (target for when in conditions_of(outcome) for test in sound_tests(when) for target in targets_of(test))
+    tested = targets_tested(*outcome.conditions)
     if _TURN in (*tested, *(target for action in outcome.actions for target in action.by)):
         problem = say("%(place)s asks whose turn it is, but there is no line here.", place=place)
         yield problem, say("Give the state a line, or name other people.")

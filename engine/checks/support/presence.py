@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.conditions import Condition, Test, Tracks
+from engine.definition.conditions import Condition, Test, Tracks, sound_tests, targets_of
 from engine.definition.keys import PLACEHOLDERS, fold
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import Decider, InField, Target
 from engine.run.moving.conditions import statuses_pass
 from engine.run.moving.wording import quoted_in
-from engine.scenarios.covering.parts import sound_tests, targets_of
 
 Present = frozenset[Target]
 

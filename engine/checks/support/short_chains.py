@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Outcome, State
+from engine.definition.conditions import sound_tests, targets_of, targets_tested
 from engine.definition.keys import fold
 from engine.definition.targets import Turn
 from engine.run.line_progress import LineProgress
@@ -13,7 +14,6 @@ from engine.run.moving.conditions import answer_of, holds
 from engine.run.moving.routing import routes
 from engine.run.request import Data
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of, sound_tests, targets_of
 
 _MAX_CASES = 200
 
@@ -24,7 +24,7 @@ class ShortChains:
     def __init__(self, staffing: Staffing, state: State) -> None:
         self._staffing, self._state = staffing, state
         self._outcomes = [outcome for outcome in state.outcomes.values() if _approves(state, outcome)]
-        tests = dict.fromkeys(t for o in self._outcomes for when in conditions_of(o) for t in sound_tests(when))
+        tests = dict.fromkeys(t for o in self._outcomes for t in sound_tests(*o.conditions))
         self._of_people = [test for test in tests if not isinstance(test.subject, str)]
         self._of_data = [test for test in tests if isinstance(test.subject, str)]
         self._found: dict[tuple[tuple[bool | None, ...], ...], Data | None] = {}
@@ -76,5 +76,5 @@ class ShortChains:
 def _approves(state: State, outcome: Outcome) -> bool:
     if outcome.key not in state.while_open or not outcome.actions or outcome.stays:
         return False
-    tested = (target for when in conditions_of(outcome) for test in sound_tests(when) for target in targets_of(test))
+    tested = targets_tested(*outcome.conditions)
     return outcome.ends == "complete" if outcome.ends else outcome.may_pass or Turn() in tested

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from engine.definition.compiled import Outcome, State
 from engine.definition.form.readers import are_among, readers_of
 from engine.definition.targets import Target
-from engine.scenarios.covering.parts import seats_of
 from engine.scenarios.explore.telling_apart.survey import Survey
 
 
 def deciders_of(*outcomes: Outcome) -> Iterator[Target]:
-    return (target for outcome in outcomes for action in seats_of(outcome) for target in action.by)
+    return (target for outcome in outcomes for action in outcome.all_actions for target in action.by)
 
 
 def editors_in(state: State) -> Iterator[Target]:

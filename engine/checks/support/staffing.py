@@ -1,15 +1,15 @@
 """The people by whom seats are judged, and one requester of each kind that the seats tell apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
 
-from engine.checks.support.arrows import reachable
 from engine.definition.compiled import Action, Option, Outcome, Process, State
-from engine.definition.conditions import Condition, Test
+from engine.definition.conditions import Condition, Test, sound_tests, targets_of
 from engine.definition.keys import fold
+from engine.definition.reaching import reached_from
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import ADMIN, REQUESTER
 from engine.definition.targets import Anyone, Target
@@ -19,7 +19,7 @@ from engine.run.moving.routing import clock_could_take, routes
 from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
+from engine.scenarios.covering.parts import enabled_outcomes
 from engine.scenarios.explore.telling_apart.timing import at_once
 from engine.scenarios.playing.cast import cast_of, people_of
 
@@ -32,7 +32,7 @@ class Staffing:
         self.is_real = people is not None
         self.people, self._starters = (people, _starters(process, people)) if people else _filled_out_cast(process)
         self._known = frozenset[str]()
-        self._reach: dict[tuple[bool | None, ...], dict[str, None]] = {}
+        self._reach: dict[tuple[bool | None, ...], Container[str]] = {}
         self._requesters: dict[tuple[tuple[Target, ...], bool], list[str]] = {}
 
     def situation(self, requester: str, state: State, data: Data | None = None) -> Situation:
@@ -83,11 +83,10 @@ class Staffing:
     @cached_property
     def tests(self) -> dict[Test, None]:
         """Those whose answer is settled by who the requester is."""
-        conditions = (when for _, outcome in enabled_outcomes(self.process) for when in conditions_of(outcome))
+        conditions = (when for _, outcome in enabled_outcomes(self.process) for when in outcome.conditions)
         return dict.fromkeys(
             test
-            for condition in (*conditions, *(track.when for track in self.process.tracks.values()))
-            for test in sound_tests(condition)
+            for test in sound_tests(*conditions, *(track.when for track in self.process.tracks.values()))
             if test.subject in self._known or (targets_of(test) and all(t.is_known_at_start for t in targets_of(test)))
         )
 
@@ -97,14 +96,14 @@ class Staffing:
             return True
         key = tuple(answer_of(situation, test, situation.request.data) for test in self.tests)
         if key not in self._reach:
-            self._reach[key] = reachable(self.process.starts, partial(self._next_states, situation.request))
+            self._reach[key] = reached_from(self.process.starts, partial(self._next_states, situation.request))
         return situation.request.state in self._reach[key] and outcome in self._open_outcomes(situation)
 
     def _open_outcomes(self, situation: Situation) -> list[Outcome]:
         """If the clock surely moves the request on as it arrives, nobody gets to decide."""
         outcomes, instant = list(situation.state.while_open.values()), at_once(situation.state)
         for number, outcome in enumerate(instant, 1):
-            is_settled = all(self._at_best(when) == when for when in conditions_of(outcome))
+            is_settled = all(self._at_best(when) == when for when in outcome.conditions)
             if is_settled and clock_could_take(situation, outcome)[0]:
                 outcomes = instant[:number]
                 break

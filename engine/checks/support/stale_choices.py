@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from engine.checks.support.arrows import reachable
 from engine.checks.support.departures import Departure, Departures, level_of_choice
 from engine.checks.support.evidence import MAX_RUNS_TRIED, Evidence, Shown
 from engine.definition.paths import is_within
+from engine.definition.reaching import reached_from
 from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
@@ -204,7 +204,7 @@ class StaleChoices:
             return [edge for edge in node.out if not edge.refusal and undoing.isdisjoint(self._left[edge])]
 
         def beyond(edges: list[Edge]) -> Iterable[Node]:
-            return reachable((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
+            return reached_from((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
 
         variable = self.graph.variables.numbers([key])
         edits = [edge for node in beyond(makers) for edge in kept(node) if edge.editable & variable]

@@ -75,7 +75,7 @@ class WaysOut:
         """If the edit gives anew all that the inexact fields rest on, what works for one request works for all."""
         graph, variables, sets, fields = self._graph, self._variables, self._sets, self._graph.process.fields
         changing = (key for key in graph.survey.ties.inexact if loose & variables.numbers([key]))
-        resting_on = with_all(changing, lambda key: (operands_of(fields[key]) | bounds_of(fields[key])) & fields.keys())
+        resting_on = with_all(fields, changing, lambda field: operands_of(field) | bounds_of(field))
         if not all(key in keys or fields[key].computed for key in resting_on) or (node, loose, good) in self._tried:
             return NONE
         self._tried.add((node, loose, good))

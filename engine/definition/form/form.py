@@ -7,7 +7,9 @@ from typing import NamedTuple
 from engine.definition.conditions import fields_read
 from engine.definition.fields import Field
 from engine.definition.form.operands import Operand, Part
+from engine.definition.form.ties import bounds_of
 from engine.definition.keys import KeyMap
+from engine.definition.reaching import reached_from
 
 
 class Form(NamedTuple):
@@ -16,9 +18,7 @@ class Form(NamedTuple):
     order: tuple[Part, ...]  # what is computed or may not be shown, each after all that it reads
     reads: dict[Part, frozenset[Part]]  # directly, for each of those
     circles: tuple[tuple[Part, ...], ...]
-    followers: tuple[
-        str, ...
-    ]  # fields that a command can change, put out of range or make required without giving them
+    followers: tuple[str, ...]  # those that a command can change, put out of range or make required, ungiven
     tied: frozenset[str]  # those, and the fields that they follow
     reads_start: bool
 
@@ -28,12 +28,13 @@ def compile_form(fields: KeyMap[Field]) -> Form:
     order, circles = _in_order(reads)
     calculations = (each.computed for _, each in parts_of(fields) if each.computed)
     followers = tuple(key for key, field in fields.items() if any(map(_follows, (field, *field.columns.values()))))
+    limiting = (bounds_of(field) | fields_read(field.required_when or ()) for field in fields.values())
     return Form(
         order,
         reads,
         circles,
         followers,
-        frozenset(followers).union((part.field for read in reads.values() for part in read), _limiting(fields)),
+        frozenset(followers).union((part.field for read in reads.values() for part in read), *limiting),
         any(Operand("started") in each.all_operands for each in calculations),
     )
 
@@ -46,23 +47,12 @@ def parts_of(fields: KeyMap[Field]) -> Iterator[tuple[Part, Field]]:
 
 def sources_of(form: Form, key: str) -> set[str]:
     """The fields whose change can change this one, itself among them."""
-    found = [Part(key), *(part for part in form.reads if part.field == key and part.column)]
-    seen = set(found)
-    for part in found:
-        found += (new := form.reads.get(part, frozenset()) - seen)
-        seen |= new
-    return {part.field for part in seen}
+    own = [Part(key), *(part for part in form.reads if part.field == key and part.column)]
+    return {part.field for part in reached_from(own, lambda part: form.reads.get(part, ()))}
 
 
 def _follows(field: Field) -> bool:
     return bool(field.computed or field.shown_when or field.required_when or field.min_from or field.max_from)
-
-
-def _limiting(fields: KeyMap[Field]) -> Iterator[str]:
-    """Those that bound another, or make it required."""
-    for part, field in parts_of(fields):
-        yield from (bound.value for bound in (field.min_from, field.max_from) if bound and bound.source == "field")
-        yield from fields_read(field.required_when or ()) if part.column is None else ()
 
 
 def _dependences(fields: KeyMap[Field]) -> Iterator[tuple[Part, frozenset[Part]]]:

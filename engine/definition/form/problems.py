@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.definition.conditions import Condition
+from engine.definition.conditions import Condition, fields_read, tests_in
 from engine.definition.fields import Field
 from engine.definition.fields.base import Problems
 from engine.definition.form.linking import bound_named
@@ -21,7 +21,7 @@ def field_problems(process: Process, field: Field, place: str) -> Problems:
         problem = say("%(place)s is required, but cannot be given at the start.", place=place)
         yield problem, say("Make it optional, and let an outcome require it.")
     yield from _of_any(field, spec, Scope(process.fields), place)
-    yield from _untestable(field.shown_when, process.fields, place)
+    yield from untestable(field.shown_when, process.fields, place)
     for key, column in field.columns.items():
         within = say("Column %(column)s of %(table)s", column=column.label, table=field.label)
         yield from _of_any(column, spec.columns[key], Scope(process.fields, field), within)
@@ -38,23 +38,20 @@ def unknown_columns(process: Process) -> Iterator[tuple[Field, Field, str]]:
     """Each field that names a column which a table lacks, with that table and the name."""
     for field in process.fields.values():
         for each in (field, *field.columns.values()):
-            named = [Part(field.key, key) for key in _tested(each.required_when or ())] if each is not field else []
+            tested = fields_read(each.required_when or ()) if each is not field else ()
+            named = [Part(field.key, key) for key in sorted(tested)]
             if each.computed and (over := each.computed.over):
-                named += [over, *(Part(over.field, key) for key in _tested(each.computed.where))]
+                named += [over, *(Part(over.field, key) for key in sorted(fields_read(each.computed.where)))]
             for key, column in named:
                 table = process.fields.get(key)
                 if table and table.holds_rows and column and column not in table.columns:
                     yield field, table, column
 
 
-def _tested(condition: Condition) -> Iterator[str]:
-    return (test.subject for clause in condition for test in clause if isinstance(test.subject, str))
-
-
 def _of_any(field: Field, spec: ColumnSpec, scope: Scope, place: str) -> Problems:
     yield from _stray_settings(field, spec, place)
     yield from field.problems(spec, place)
-    yield from _untestable(field.required_when or (), scope.table.columns if scope.table else scope.fields, place)
+    yield from untestable(field.required_when or (), scope.table.columns if scope.table else scope.fields, place)
     for bound in (spec.min, spec.max) if "min" in field.settings else ():
         named = bound_named(bound, field, scope)
         if named and named.source != "requester" and (other := scope.holder(named)):
@@ -70,7 +67,7 @@ def _of_any(field: Field, spec: ColumnSpec, scope: Scope, place: str) -> Problem
             problem = say("%(place)s has a calculation that cannot be made.", place=place)
             yield sentences(problem, field.computed.fault), say("Change the calculation.")
         if field.computed.over and (table := scope.fields.get(field.computed.over.field)):
-            yield from _untestable(field.computed.where, table.columns, place)
+            yield from untestable(field.computed.where, table.columns, place)
         if spec.required:
             yield say("%(place)s is calculated, so it cannot be required.", place=place), say("Make it optional.")
         if spec.default is not None:
@@ -115,10 +112,10 @@ def _unfit_default(field: Field, given: object, place: str) -> Problems:
         yield sentences(problem, str(error)), say("Change the default.")
 
 
-def _untestable(condition: Condition, known: KeyMap[Field], place: str) -> Problems:
+def untestable(condition: Condition, known: KeyMap[Field], place: str) -> Problems:
     """A name that is unknown has a finding of its own."""
-    for test in (test for clause in condition for test in clause if test.fault):
-        if not isinstance(test.subject, str) or test.subject in known:
+    for test in tests_in(condition):
+        if test.fault and (not isinstance(test.subject, str) or test.subject in known):
             problem = say("%(place)s has a condition that cannot be tested.", place=place)
             yield sentences(problem, test.fault), say("Change that test.")
 

@@ -1,8 +1,9 @@
 """Who sees each field, as targets. `engine/run/view/hiding.py` asks them about a person."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from engine.definition.fields import Field
+from engine.definition.form.ties import operands_of, with_all
 from engine.definition.keys import KeyMap, fold
 from engine.definition.targets import Anyone, Target
 
@@ -20,18 +21,10 @@ def restricted_fields(fields: KeyMap[Field]) -> dict[str, Readers]:
 
 
 def _readers(fields: KeyMap[Field], key: str) -> Readers:
-    found = sources(fields, key, lambda field: bool(field.computed) and not field.visible_to)
-    return tuple(dict.fromkeys(field.visible_to for field in found if field.visible_to))
-
-
-def sources(fields: KeyMap[Field], key: str, through: Callable[[Field], bool] = lambda _: True) -> list[Field]:
-    """The field, and all that its value is calculated from."""
-    keys = [key]
-    for field in (fields[each] for each in keys):
-        calculations = filter(None, (each.computed for each in (field, *field.columns.values())))
-        read = {part.field for each in calculations for part in each.reads} if through(field) else set()
-        keys += sorted(each for each in read.difference(keys) if each in fields)
-    return [fields[each] for each in keys]
+    sources = with_all(
+        fields, [key], lambda each: operands_of(each) if each.computed and not each.visible_to else set()
+    )
+    return tuple(dict.fromkeys(fields[each].visible_to for each in sources if fields[each].visible_to))
 
 
 def readers_of(restricted: Mapping[str, Readers], key: str) -> Readers:

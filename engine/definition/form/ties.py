@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from engine.definition.conditions import fields_read
 from engine.definition.fields import Field
+from engine.definition.reaching import reached_from
 
 
 def operands_of(field: Field) -> set[str]:
@@ -28,14 +29,9 @@ def ties_of(field: Field) -> set[str]:
 
 def bearing_on(fields: Mapping[str, Field], *keys: str) -> list[str]:
     """These, and all that they are tied to in any number of steps."""
-    return with_all(keys, lambda key: ties_of(fields[key]) & fields.keys())
+    return with_all(fields, keys, ties_of)
 
 
-def with_all(keys: Iterable[str], following: Callable[[str], Iterable[str]]) -> list[str]:
-    """These, and whatever follows from them in any number of steps."""
-    found = list(seen := dict.fromkeys(keys))
-    for key in found:
-        new = sorted(set(following(key)).difference(seen))
-        seen.update(dict.fromkeys(new))
-        found += new
-    return found
+def with_all(fields: Mapping[str, Field], keys: Iterable[str], read_by: Callable[[Field], set[str]]) -> list[str]:
+    """These, and the fields that they read in any number of steps."""
+    return list(reached_from(keys, lambda key: sorted(read_by(fields[key]) & fields.keys())))

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.definition.keys import KeyMap
 from engine.definition.paths import TOP, key_of, path_in, track_of
+from engine.definition.reaching import reached_from
 from engine.definition.spec.process import ProcessSpec, StateSpec, TrackSpec
 
 LevelSpec = ProcessSpec | TrackSpec
@@ -72,10 +73,9 @@ def pieces_named(spec: ProcessSpec) -> Iterator[str]:
 
 def pieces_used(spec: ProcessSpec, pieces: Mapping[str, ProcessSpec]) -> KeyMap[ProcessSpec]:
     """However indirectly, in order of first use."""
-    known, used, users = KeyMap(pieces), KeyMap[ProcessSpec](), [spec]
-    for user in users if pieces else ():
-        for key in filter(None, map(known.spelling, pieces_named(user))):
-            if key not in used:
-                used[key] = known[key]
-                users.append(known[key])
-    return used
+    known = KeyMap(pieces)
+
+    def named(user: ProcessSpec) -> Iterator[str]:
+        return filter(None, map(known.spelling, pieces_named(user) if pieces else ()))
+
+    return KeyMap({key: known[key] for key in reached_from(named(spec), lambda key: named(known[key]))})

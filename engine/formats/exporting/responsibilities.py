@@ -4,7 +4,7 @@ from engine.definition.compiled import Outcome, Process, State, Track
 from engine.definition.paths import TOP
 from engine.definition.targets import Target
 from engine.definition.words.parts import role_words
-from engine.scenarios.covering.parts import enabled_states, seats_of
+from engine.scenarios.covering.parts import enabled_states
 
 
 def outcomes_of(process: Process) -> list[Outcome]:
@@ -23,7 +23,7 @@ def taken_in(state: State) -> list[Outcome]:
 
 
 def deciders(outcome: Outcome) -> list[Target]:
-    return list(dict.fromkeys(target for action in seats_of(outcome) for target in action.by))
+    return list(dict.fromkeys(target for action in outcome.all_actions for target in action.by))
 
 
 def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:

@@ -8,12 +8,13 @@ from typing import Any, cast
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
+from engine.definition.reaching import reached_from
 from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.definition.words.parts import status_words
 from engine.formats.importing.assembly import grouped
 from engine.formats.importing.expressions import compares
 from engine.formats.importing.naming import clipped, key_of
-from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step
 from engine.formats.importing.words import APPROVING, TELLING
 from engine.messages import say
 

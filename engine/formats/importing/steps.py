@@ -1,6 +1,5 @@
 """States and their ways out, as they are read from a picture or a table."""
 
-from collections.abc import Callable, Iterable, KeysView
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -51,14 +50,3 @@ class Step(Generic[N]):
 
     def routes(self, events: bool = True) -> list[Route]:
         return [route for key, way_out in self.exits.items() if events or not key.by_event for route in way_out.routes]
-
-
-def reached_from(keys: Iterable[str], following: Callable[[str], Iterable[str | None]]) -> KeysView[str]:
-    """The nearest come first."""
-    reached = dict.fromkeys(keys)
-    pending = list(reached)
-    for key in pending:
-        new = dict.fromkeys(each for each in following(key) if each and each not in reached)
-        reached |= new
-        pending += new
-    return reached.keys()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.definition.design import Design
 from engine.definition.editing.endings import suggested_kind
 from engine.definition.keys import UNWISE_STATE_KEYS, key_from_label
+from engine.definition.reaching import reached_from
 from engine.definition.spec.document import Document
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import Ending
@@ -16,7 +17,6 @@ from engine.diagram.overlay import Overlay, transition_key
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Roles, assembled, grouped
 from engine.formats.importing.naming import Names, identity
-from engine.formats.importing.steps import reached_from
 from engine.formats.importing.words import REQUESTER
 from engine.logs.adding import CLOSE, DONE
 from engine.logs.log import EventLog, Variant

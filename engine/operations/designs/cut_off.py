@@ -1,12 +1,13 @@
 """States that no arrow leads to from a start. It needs no search, so an import can show it at once."""
 
 import unicodedata
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from engine.checks.finding import Finding
-from engine.checks.support.arrows import reachable
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold, label_from_key
+from engine.definition.reaching import reached_from
 from engine.definition.spec.places import Place
 from engine.messages import say
 
@@ -38,18 +39,18 @@ def _next_states(state: State) -> list[str]:
     return onward + [track.start.key for track in state.tracks if track.start]
 
 
-def _reached(process: Process) -> dict[str, None]:
+def _reached(process: Process) -> Collection[str]:
     """With the names of missing states that arrows lead to."""
     off = {key for key, state in process.states.items() if state.disabled}
     arrows = {key: [to for to in _next_states(state) if to not in off] for key, state in process.states.items()}
-    return reachable(process.starts, lambda key: arrows.get(key, ()))
+    return reached_from(process.starts, lambda key: arrows.get(key, ()))
 
 
 def _letters(name: str) -> str:
     return unicodedata.normalize("NFD", fold(name))  # A Korean syllable counts as its letters.
 
 
-def _slip_for(lost: State, process: Process, reached: dict[str, None]) -> str | None:
+def _slip_for(lost: State, process: Process, reached: Collection[str]) -> str | None:
     dead_ends, others = dict[str, str](), dict[str, str]()
     for key in reached:
         state = process.states.get(key)

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
+from engine.definition.conditions import sound_tests
 from engine.definition.targets import Managers, Target, audiences
 from engine.operations.site import Site
 from engine.run.seats.people_changes import Change, Fact
 from engine.run.standing.waiting import is_stuck
-from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, sound_tests
+from engine.scenarios.covering.parts import enabled_outcomes, enabled_states
 from engine.store.requests import news, terms
 from engine.store.requests.loading import load_rows
 from engine.store.requests.open_counts import open_counts

@@ -17,7 +17,7 @@ def fields_in_the_way(process: Process) -> list[Field]:
     """Those on which some outcome depends."""
     keys: set[str] = set()
     for outcome in (each for state in process.states.values() for each in state.while_open.values()):
-        keys.update(outcome.needs_fields, fields_read(outcome.when), *(fields_read(o.when) for o in outcome.options))
+        keys.update(outcome.needs_fields, fields_read(*outcome.conditions))
         keys.update(key for action in outcome.actions for target in action.by for key in target.fields_read)
     return [field for key, field in process.fields.items() if key in keys]
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from engine.definition.compiled import Process
 from engine.definition.fields import Field
-from engine.definition.form.readers import are_among, readers_of, sources
+from engine.definition.form.readers import are_among, readers_of
+from engine.definition.form.ties import operands_of, with_all
 from engine.definition.keys import fold
 
 
@@ -32,8 +33,8 @@ def _new_outlets(source: Process, target: Process, key: str) -> Iterator[bool]:
 
 def _calculations(process: Process, key: str) -> dict[str, object]:
     """By folded key, for the field and all that it comes from."""
-    specs = (each.key for each in sources(process.fields, process.fields.respell(key)))
-    return {fold(each): process.spec.fields[each].computed for each in specs}
+    sources = with_all(process.fields, [process.fields.respell(key)], operands_of)
+    return {fold(each): process.spec.fields[each].computed for each in sources}
 
 
 def _endpoints(process: Process, key: str) -> set[str]:

@@ -23,7 +23,7 @@ def deciding_pools(situation: Situation) -> Iterator[Pool]:
 
 def _deciding_actions(visit: Situation) -> Iterator[Action]:
     for outcome in _awaited(visit):
-        for action in filter(None, (*outcome.actions, outcome.also_by)):
+        for action in outcome.all_actions:
             if Anyone() not in action.by or not isinstance(action.count, int):
                 yield action
 
@@ -52,7 +52,7 @@ def _lacks_people(situation: Situation) -> bool:
 
 def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:
     """Whether the voter has a seat that they had not, or the outcome takes fewer votes."""
-    for action in filter(None, (*outcome.actions, outcome.also_by)):
+    for action in outcome.all_actions:
         was, now = Pool(before, action), Pool(after, action)
         gained = set(seats_open_to(after, voter, [now])).difference(seats_open_to(before, voter, [was]))
         if gained or now.seats < was.seats:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Action, Targets
 from engine.definition.keys import KeyMap, fold
+from engine.definition.reaching import reached_from
 from engine.definition.targets import Target
 from engine.run.request import NOBODY
 
@@ -60,12 +61,7 @@ class People:
         return reports
 
     def everyone_below(self, name: str) -> set[str]:
-        found, todo = set[str](), [name]
-        while todo:
-            below = [each for each in self.reports.get(todo.pop(), ()) if each not in found]
-            found.update(below)
-            todo += below
-        return found
+        return set(reached_from(self.reports.get(name, ()), lambda each: self.reports.get(each, ())))
 
     def spelling(self, name: str) -> str | None:
         """An active person's name as it is spelled here."""

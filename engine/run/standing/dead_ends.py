@@ -81,7 +81,7 @@ def _obstacle(situation: Situation, outcome: Outcome, data: Data, changeable: fr
 
 
 def _pools(situation: Situation, outcomes: list[Outcome]) -> Iterator[Pool]:
-    return (Pool(situation, action) for each in outcomes for action in (*each.actions, each.also_by) if action)
+    return (Pool(situation, action) for each in outcomes for action in each.all_actions)
 
 
 def _seen_by_deciders(situation: Situation, keys: frozenset[str], outcomes: list[Outcome]) -> frozenset[str]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Outcome, State
-from engine.definition.conditions import Tracks, fields_read
+from engine.definition.conditions import Tracks, fields_read, sound_tests, targets_tested
 from engine.definition.form.form import sources_of
 from engine.definition.paths import is_within
-from engine.definition.targets import Target
 from engine.run.situation import Situation
 
 
@@ -19,14 +18,13 @@ def may_be_helped(visit: Situation, moving: Iterable[Situation]) -> bool:
     """In doubt it may: it is looked at again when the others have ended."""
     process, state = visit.process, visit.state
     outcomes = [outcome for outcome in state.while_open.values() if not outcome.everywhere]
-    clauses = tuple(c for each in outcomes for when in (each.when, *(o.when for o in each.options)) for c in when)
-    tests = [test for clause in clauses for test in clause if not test.fault]
-    if holds_an_open_track(visit) and any(isinstance(test.subject, Tracks) for test in tests):
+    conditions = [when for outcome in outcomes for when in outcome.conditions]
+    if holds_an_open_track(visit) and any(isinstance(test.subject, Tracks) for test in sound_tests(*conditions)):
         return True
     actions = (action for outcome in outcomes for action in outcome.actions)
     targets = [target for action in actions for target in action.by] + list(state.line.targets if state.line else ())
-    targets += (each for test in tests for each in (test.subject, *test.operands) if isinstance(each, Target))
-    read = fields_read(clauses).union(*(each.fields_read for each in targets), *(o.needs_fields for o in outcomes))
+    targets += targets_tested(*conditions)
+    read = fields_read(*conditions).union(*(each.fields_read for each in targets), *(o.needs_fields for o in outcomes))
     read.update([state.due_date.field] if state.due_date else ())
     sources = {source for key in read if key in process.fields for source in (key, *sources_of(process.form, key))}
     decided = {target.state for target in targets}
@@ -47,5 +45,5 @@ def _written(state: State, outcomes: Iterable[Outcome]) -> Iterator[str]:
     yield from state.edit
     for outcome in outcomes:
         yield from outcome.edit
-        activities += (*outcome.then, *(activity for option in outcome.options for activity in option.then))
+        activities += outcome.activities
     yield from (activity.field.key for activity in activities if activity.field)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, State, Track
-from engine.definition.conditions import Tracks
+from engine.definition.conditions import Tracks, tests_in
 from engine.definition.targets import Turn
 from engine.run.history.past import approves
 from engine.run.level import Level
@@ -54,7 +54,7 @@ def states_ahead(view: RequestView) -> Iterator[Ahead]:
     hides_lines = gives_away(view.hidden, view.process, [Turn()])
     seen, outcome, turns = {situation.request.state}, way_on(situation), 0
     while outcome and not outcome.ends and len(seen) <= MOST_AHEAD and turns < MOST_TURNS:
-        may_read_hidden = view.hidden and _tests_more_than_tracks(outcome)
+        may_read_hidden = view.hidden and not all(isinstance(t.subject, Tracks) for t in tests_in(*outcome.conditions))
         # `previous` is known only for where the request is.
         is_known = not may_read_hidden and (len(seen) == 1 or all(option.state for option in outcome.options))
         is_known = is_known and not (hides_lines and situation.state.line)
@@ -77,11 +77,6 @@ def states_ahead(view: RequestView) -> Iterator[Ahead]:
             return
     if not (outcome and outcome.ends):
         yield Ahead()
-
-
-def _tests_more_than_tracks(outcome: Outcome) -> bool:
-    conditions = (outcome.when, *(option.when for option in outcome.options))
-    return not all(isinstance(test.subject, Tracks) for when in conditions for clause in when for test in clause)
 
 
 def _after(situation: Situation, route: Route) -> Situation:

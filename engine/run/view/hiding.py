@@ -9,7 +9,7 @@ from engine.definition.targets import Stakeholders, Target, Turn
 from engine.messages import say
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
-from engine.run.seats.eligibility import Pool, pools_of, seats_open_to, stood_in_this_absence
+from engine.run.seats.eligibility import Pool, seats_open_to, stood_in_this_absence
 from engine.run.situation import Situation
 
 Value = TypeVar("Value")
@@ -41,9 +41,7 @@ def _acted_for(situation: Situation, stand_in: str) -> list[str]:
         return []
     seats = stood_in_this_absence(situation, stand_in)
     for visit in situation.all_running():
-        outcomes = offered(visit)
-        pools = [pool for outcome in outcomes for pool in pools_of(visit, outcome)]
-        pools += [Pool(visit, outcome.also_by) for outcome in outcomes if outcome.also_by]
+        pools = [Pool(visit, action) for outcome in offered(visit) for action in outcome.all_actions]
         seats += seats_open_to(visit, stand_in, pools)
     return [seat for seat in seats if seat in situation.people.active]
 
@@ -83,7 +81,7 @@ def gives_away(hidden: Hidden, process: Process, targets: Iterable[Target]) -> b
 
 def seats_give_away(hidden: Hidden, process: Process, outcomes: Iterable[Outcome]) -> bool:
     """Someone who is excluded shows too, by being missed."""
-    actions = (action for outcome in outcomes for action in (*outcome.actions, outcome.also_by) if action)
+    actions = (action for outcome in outcomes for action in outcome.all_actions)
     return gives_away(hidden, process, (target for action in actions for target in (*action.by, *action.not_by)))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Action, Option, Outcome, Process, State
-from engine.definition.conditions import Condition, Test
+from engine.definition.conditions import Condition
+from engine.definition.conditions import sound_tests as sound_tests
 from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
 from engine.definition.targets import Target
@@ -52,38 +53,13 @@ def editable_in(state: State) -> frozenset[str]:
     return state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
 
 
-def seats_of(outcome: Outcome) -> tuple[Action, ...]:
-    return (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
-
-
 def voters_for(action: Action) -> int:
     """Two stand for all of a group, or for its majority."""
     return action.count if isinstance(action.count, int) else 2
 
 
 def targets_seated(outcome: Outcome) -> Iterator[Target]:
-    return (target for action in seats_of(outcome) for target in (*action.by, *action.not_by))
-
-
-def conditions_of(outcome: Outcome) -> list[Condition]:
-    found = [outcome.when] if outcome.when else []
-    for option in outcome.options:
-        if option.when:
-            found.append(option.when)
-    return found
-
-
-def sound_tests(condition: Condition) -> Iterator[Test]:
-    return (test for clause in condition for test in clause if not test.fault)
-
-
-def targets_of(test: Test) -> tuple[Target, ...]:
-    """The people whom a sound test asks about."""
-    return (test.subject, *test.operands) if isinstance(test.subject, Target) else ()
-
-
-def targets_tested(conditions: Iterable[Condition]) -> Iterator[Target]:
-    return (target for condition in conditions for test in sound_tests(condition) for target in targets_of(test))
+    return (target for action in outcome.all_actions for target in (*action.by, *action.not_by))
 
 
 def holders_of(process: Process, level: str) -> Iterator[State]:
@@ -101,6 +77,11 @@ def may_run_together(process: Process, one: State, other: State) -> bool:
     return all(ours.get(level, state) is state for level, state in theirs.items())
 
 
+def next_states(*outcomes: Outcome) -> list[str]:
+    """The enabled states that their options name."""
+    return [o.state for outcome in outcomes for o in outcome.options if o.state and o.leads_to == "enabled"]
+
+
 def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, int]:
     """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
     finished: list[str] = []
@@ -112,6 +93,9 @@ def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, 
             finished.append(path.pop()[0])
         else:
             seen.add(key)
-            options = options_in(process.states[key])
-            path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
+            path.append((key, iter(next_states(*process.states[key].while_open.values()))))
     return {key: position for position, key in enumerate(reversed(finished))}
+
+
+def conditions_of(outcome: Outcome) -> list[Condition]:
+    return outcome.conditions

@@ -16,7 +16,6 @@ from engine.run.moving.routing import (
     unknown_holding_back,
 )
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Hop, Region
 from engine.scenarios.explore.searching.recording import Forgotten
@@ -98,7 +97,7 @@ def _is_unforeseen(state: State, faulty: State, key: str) -> bool:
         return False
     # The search was shown the conditions of one that is disabled, unless they have a fault.
     was_disabled = key in state.outcomes and state.outcomes[key].disabled
-    is_unread = any(test.fault or not was_disabled for when in conditions_of(new) for each in when for test in each)
+    is_unread = any(test.fault or not was_disabled for when in new.conditions for each in when for test in each)
     return bool(new.after or new.ends or new.may_pass or is_unread or state.uses_previous != faulty.uses_previous)
 
 

@@ -6,6 +6,7 @@ from itertools import chain, count, product
 from math import prod
 
 from engine.definition.compiled import Process
+from engine.definition.conditions import sound_tests, targets_tested
 from engine.definition.form.form import parts_of
 from engine.definition.keys import KeyMap, fold
 from engine.definition.matrix import MAX_CELLS, Matrix, Values
@@ -15,14 +16,7 @@ from engine.definition.targets import Anyone, Group, Managers, Target, Turn
 from engine.definition.targets.cells import Scope, cells_fitting, cells_within, group_of
 from engine.messages import list_of, say
 from engine.run.seats.people import People
-from engine.scenarios.covering.parts import (
-    conditions_of,
-    enabled_states,
-    live_outcomes_of,
-    sound_tests,
-    targets_seated,
-    targets_tested,
-)
+from engine.scenarios.covering.parts import enabled_states, live_outcomes_of, targets_seated
 
 MAX_MADE_UP_PER_GROUP = 100
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -118,9 +112,7 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
 
 def _at_the_top(process: Process) -> TestPerson:
     """In every group that a line looks for, so that the chain reaches someone who may approve."""
-    tests = (
-        test for outcome in live_outcomes_of(process) for when in conditions_of(outcome) for test in sound_tests(when)
-    )
+    tests = (test for outcome in live_outcomes_of(process) for test in sound_tests(*outcome.conditions))
     sought = (target for test in tests if test.subject == Turn() and test.name == "in" for target in test.operand)
     return TestPerson.model_validate({"groups": {each.key: {} for each in sought if each.group in process.groups}})
 
@@ -144,9 +136,9 @@ def _targets(process: Process) -> list[Target]:
     targets += (target for field in process.fields.values() for target in field.visible_to)
     targets += (target for state in enabled_states(process) if state.line for target in state.line.targets)
     outcomes = live_outcomes_of(process)
-    targets += targets_tested(when for outcome in outcomes for when in conditions_of(outcome))
+    targets += (target for outcome in outcomes for target in targets_tested(*outcome.conditions))
     targets += (target for outcome in outcomes for target in targets_seated(outcome))
-    targets += targets_tested([*(it.when for it in process.tracks.values()), *(it.when for it in rules_of(process))])
+    targets += targets_tested(*(it.when for it in process.tracks.values()), *(it.when for it in rules_of(process)))
     return list(dict.fromkeys(targets))
 
 

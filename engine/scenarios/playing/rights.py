@@ -7,7 +7,6 @@ from engine.run.handlers.editing import editable_with
 from engine.run.moving.routing import offered, routes
 from engine.run.seats.eligibility import Pool, seats_open_to
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import seats_of
 from engine.scenarios.playing.dry_run import DryRun
 
 
@@ -21,7 +20,7 @@ def on_offer(run: DryRun) -> Iterator[tuple[Situation, Outcome]]:
 
 
 def _able(situation: Situation, outcome: Outcome) -> list[str]:
-    pools = [Pool(situation, action) for action in seats_of(outcome)]
+    pools = [Pool(situation, action) for action in outcome.all_actions]
     candidates = set[str]().union(*pools, (absence.stand_in for absence in situation.people.absences))
     return sorted(name for name in candidates if seats_open_to(situation, name, pools))
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from engine.definition.compiled import Action, Outcome
 from engine.run.history.events import Event, Stayed, Taken, Voted
 from engine.run.request import NOBODY, Request
-from engine.scenarios.covering.parts import seats_of
 
 OnRecord = dict[Action, frozenset[str]]
 
@@ -23,10 +22,10 @@ def eligible_by(outcome: Outcome, request: Request, events: Sequence[Event]) -> 
     elif taken.eligible:
         yield nobody_alone | {
             action: _unnamed(each["count"] - len(each["people"])).union(each["people"])
-            for action, each in zip(seats_of(outcome), taken.eligible, strict=False)
+            for action, each in zip(outcome.all_actions, taken.eligible, strict=False)
         }
     elif vote.seat != vote.actor:  # It is older than the records, and a stand-in could then do more.
-        yield dict.fromkeys(seats_of(outcome), voters & taken.deciders)
+        yield dict.fromkeys(outcome.all_actions, voters & taken.deciders)
 
 
 @lru_cache(maxsize=8)

@@ -13,7 +13,7 @@ from engine.definition.spec.scenario import Step, TestPerson
 from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.situation import Situation
 from engine.scenarios.covering.marks import marks_of_outcome, marks_of_timers, marks_since
-from engine.scenarios.covering.parts import conditions_of, enabled_outcomes
+from engine.scenarios.covering.parts import enabled_outcomes
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop
 from engine.scenarios.explore.showing.paths import arrivals, run_to
@@ -54,7 +54,7 @@ class Tours:
     def begin(self) -> None:
         """With every field that a condition reads, as a blank would hold the request up."""
         root, outcomes = self._growing.suite.root, enabled_outcomes(self._process)
-        read = {key for _, outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
+        read = {key for _, outcome in outcomes for key in fields_read(*outcome.conditions)}
         read |= {key for track in self._process.tracks.values() for key in fields_read(track.when)}
         read |= {key for key, field in self._process.fields.items() if field.names_people}
         read |= {state.due_date.field for state in self._process.states.values() if state.due_date}
@@ -72,8 +72,8 @@ class Tours:
 
     def has_need_of_a_search(self, *, turning: bool) -> bool:
         """Before any turn is taken, only a condition can have kept a usual way out of reach."""
-        outcomes = (outcome for _, outcome in enabled_outcomes(self._process))
-        return bool(self.wanted) and (turning or bool(self._process.tracks) or any(map(conditions_of, outcomes)))
+        conditions = (outcome.conditions for _, outcome in enabled_outcomes(self._process))
+        return bool(self.wanted) and (turning or bool(self._process.tracks) or any(conditions))
 
     def search(self, graph: Graph, *, turning: bool) -> None:
         """By the shortest run to each thing that is left."""

@@ -39,7 +39,7 @@ from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
 from engine.run.step import step
 from engine.scenarios.covering.marks import marks_since
-from engine.scenarios.covering.parts import conditions_of, holders_of, place_of
+from engine.scenarios.covering.parts import holders_of, place_of
 from engine.scenarios.explore.lines.turns import InTurn
 from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.explore.telling_apart.timing import NOW
@@ -395,7 +395,7 @@ class PlainSearch:
             (when, when is each.when, turn)
             for each in (outcome, *passed_over)
             for when in (
-                conditions_of(each) if each is outcome or self.answer(then, each.when, True, turn) else [each.when]
+                each.conditions if each is outcome or self.answer(then, each.when, True, turn) else [each.when]
             )
             if fields_read(when)
         ]

@@ -17,7 +17,7 @@ from engine.run.moving.routing import offered, routes
 from engine.run.request import with_values
 from engine.run.seats.eligibility import is_eligible
 from engine.scenarios.covering.marks import marks_of
-from engine.scenarios.covering.parts import conditions_of, place_of
+from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.searching.search import explore
 from engine.scenarios.explore.telling_apart.survey import Survey
@@ -114,7 +114,7 @@ def bypassed(run):
         conditions = [
             when
             for each in (() if event.preset else (outcome, *timed))
-            for when in (conditions_of(each) if holds(run.situation, each.when, data) else [each.when])
+            for when in (each.conditions if holds(run.situation, each.when, data) else [each.when])
         ]
         keys = list(standing)
         if state.key in keys:

@@ -1,6 +1,8 @@
 import pytest
 
+from engine.checks.quick import quick_findings
 from tests.engine.checks.designs import codes
+from tests.engine.harness import process
 
 WARNING = ("requester_sets_timer", "A")
 
@@ -52,3 +54,19 @@ LATER = "day: {type: date, at_start: false}"
 )
 def test_the_date_must_be_up_to_the_requester(settings, warns):
     assert (WARNING in codes(design(**settings))) == warns
+
+
+def test_the_requesters_date_is_followed_through_a_computed_column():
+    design = process("""
+    fields:
+      day: {type: date}
+      legs:
+        type: table
+        at_start: false
+        columns: {nights: {type: number}, back: {type: date, computed: {days_after: [day, nights]}}}
+      last: {type: date, computed: {largest: legs.back}}
+    states:
+      A: {kind: start, by: group:RED, edit: legs, outcomes: {GO: {next: B}}}
+      B: {due_in: {field: last}, outcomes: {OK: {after: due, ends: complete}}}
+    """)
+    assert "requester_sets_timer" in [finding.code for finding in quick_findings(design)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from graphlib import TopologicalSorter
 
 from engine.definition.keys import label_from_key
+from engine.definition.reaching import reached_from
 from engine.definition.spec.document import Document
 from engine.formats.bpmn.graph import Node, Pool
 from engine.formats.bpmn.reading.conditions.answers import Answers
@@ -15,7 +16,6 @@ from engine.formats.bpmn.reading.simplifying import Simplifier
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, provide_for
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import reached_from
 
 
 class Foreign:

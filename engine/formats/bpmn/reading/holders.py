@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from engine.definition.reaching import reached_from
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.formats.bpmn.graph import HUMAN_TASKS, Closing, Flow, Node, Pool, Track, is_passed_through
 from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS
 from engine.formats.importing.assembly import Plain
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Step
 
 Steps = dict[str, Step[Node]]
 

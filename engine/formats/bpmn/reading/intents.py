@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from engine.definition.editing.endings import verdict_in
+from engine.definition.reaching import reached_from
 from engine.definition.targets import Requester
 from engine.formats.bpmn.graph import HUMAN_TASKS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import comparisons, read_expression
-from engine.formats.importing.steps import reached_from
 from engine.formats.importing.words import APPLYING, APPROVING, HANDLING, REVISING, VERDICT
 from engine.messages import say
 

@@ -2,6 +2,7 @@
 
 from engine.definition.editing.endings import suggested_kind, verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS
+from engine.definition.reaching import reached_from
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.words.parts import TRACK_STATUS_WORDS
@@ -11,7 +12,7 @@ from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
 from engine.formats.bpmn.terms import term
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names, clipped, identity
-from engine.formats.importing.steps import REFUSALS, Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Step
 from engine.messages import say
 
 _PASSED_OVER = say("Passed over, since no event is sent or listened for")

@@ -4,6 +4,7 @@ from functools import reduce
 
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap, fold, key_from_label
+from engine.definition.reaching import reached_from
 from engine.formats.importing.assembly import (
     Kinds,
     Plain,
@@ -16,7 +17,6 @@ from engine.formats.importing.assembly import (
 )
 from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import reached_from
 from engine.formats.tables.reading.entries import Entry
 from engine.formats.tables.reading.levels import levels_of
 from engine.formats.tables.reading.nesting import Nesting

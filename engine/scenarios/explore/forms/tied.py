@@ -5,13 +5,14 @@ from datetime import date
 from functools import cached_property
 
 from engine.definition.compiled import Process
-from engine.definition.conditions import Test, fields_read
+from engine.definition.conditions import Test, fields_read, sound_tests
 from engine.definition.fields import Field
 from engine.definition.fields.date import TODAY
 from engine.definition.form.ties import bounds_of, changers_of, operands_of, ties_of, with_all
 from engine.definition.keys import fold
+from engine.definition.reaching import reached_from
 from engine.messages import say
-from engine.scenarios.covering.parts import editable_in, enabled_states, sound_tests
+from engine.scenarios.covering.parts import editable_in, enabled_states
 from engine.scenarios.explore.telling_apart.copies import Copy
 
 
@@ -38,17 +39,17 @@ class Ties:
 
     def follow(self, keys: Iterable[str]) -> list[str]:
         """Take in these fields, and give all that are tied to them."""
-        found = with_all((key for key in keys if key in self._neighbours), self._neighbours.__getitem__)
+        found = reached_from(filter(self._neighbours.__contains__, keys), lambda key: sorted(self._neighbours[key]))
         order = {part.field: place for place, part in enumerate(self._process.form.order) if not part.column}
         self.keys = sorted(found, key=lambda key: order.get(key, -1))
         return self.keys
 
     def changed_with(self, keys: Iterable[str]) -> list[str]:
         """These fields, and those that a change of them can work out again or blank."""
-        return with_all(keys, lambda key: self._followers.get(key, ()))
+        return list(reached_from(keys, lambda key: sorted(self._followers.get(key, ()))))
 
     def calculated_from(self, key: str) -> list[str]:
-        return with_all([key], lambda each: operands_of(self._fields[each]) & self._fields.keys())[1:]
+        return with_all(self._fields, [key], operands_of)[1:]
 
     def made_required_by(self, keys: Iterable[str]) -> Iterator[Field]:
         changed = set(self.changed_with(keys))

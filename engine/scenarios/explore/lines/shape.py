@@ -6,20 +6,12 @@ from itertools import permutations
 from typing import TYPE_CHECKING
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.conditions import Test
+from engine.definition.conditions import Test, sound_tests, targets_of
 from engine.definition.targets import Decider, Manager, Managers, Target, Turn
 from engine.messages import say
 from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.request import Request
-from engine.scenarios.covering.parts import (
-    conditions_of,
-    editable_in,
-    enabled_states,
-    options_in,
-    sound_tests,
-    targets_of,
-    voters_for,
-)
+from engine.scenarios.covering.parts import editable_in, enabled_states, options_in, voters_for
 
 if TYPE_CHECKING:
     from engine.scenarios.explore.telling_apart.survey import Survey
@@ -121,7 +113,7 @@ class Lines:
         asked = (t for test in survey.tests for t in targets_of(test))
         yield sum(Decider(state.key) in survey.sources(target) for target in asked)
         for outcome in state.while_open.values():
-            activities = (*outcome.then, *(each for option in outcome.options for each in option.then))
+            activities = outcome.activities
             edits = any(key in survey.read and key not in self.fields for key in outcome.edit)
             if outcome.may_pass or (outcome.stays and _asks_whose_turn(outcome)):
                 yield max(self._traces_of(activities), edits)
@@ -151,7 +143,7 @@ class Lines:
 
 
 def _asks_whose_turn(outcome: Outcome) -> bool:
-    return any(_is_about_the_person(test) for when in conditions_of(outcome) for test in sound_tests(when))
+    return any(_is_about_the_person(test) for test in sound_tests(*outcome.conditions))
 
 
 def _is_about_the_person(test: Test) -> bool:

@@ -11,7 +11,6 @@ from engine.definition.targets import Target, Turn
 from engine.run.moving.conditions import answer_of
 from engine.run.request import Request
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.lines.turns import Turns
 from engine.scenarios.explore.sets import ALL, NONE, bits
@@ -66,7 +65,7 @@ class Answers:
             variables, timed = self._variables, [each for each in state.while_open.values() if each.after is not None]
             read = variables.of_lines if timed and state.line else 0
             read |= variables.numbers(variables.survey.with_counts([state.due_date.field])) if state.due_date else 0
-            for when in (when for outcome in timed for when in conditions_of(outcome)):
+            for when in (when for outcome in timed for when in outcome.conditions):
                 answers = self.at(state.track).to(when)
                 read |= self._sets.variables_of(answers[True]) | self._sets.variables_of(answers[False])
             self._read_by_the_clock[state] = read

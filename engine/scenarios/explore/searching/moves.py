@@ -21,7 +21,6 @@ from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
 from engine.run.working_copy import Cause, WorkingCopy
-from engine.scenarios.covering.parts import seats_of
 from engine.scenarios.explore.budget import STEP_COST, Budget
 from engine.scenarios.explore.searching.recording import Paused, Recording
 from engine.scenarios.explore.telling_apart.copies import NOTE
@@ -150,7 +149,7 @@ def play(move: Move, situation: Situation, changes: Changes, candidates: Candida
         )
     elif move.verb == "edit":
         awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
-        pools = (Pool(situation, a, data) for o in awaited for a in seats_of(o))
+        pools = (Pool(situation, a, data) for o in awaited for a in o.all_actions)
         editor = _first_in(pools, candidates, partial(_may_edit_beside, move, situation))
         if editor is None:
             return None

@@ -10,7 +10,7 @@ from engine.definition.conditions import Test, fields_read
 from engine.definition.fields import Field, FieldValue
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.multiple import MAX_SAMPLES
-from engine.definition.form.ties import with_all
+from engine.definition.reaching import reached_from
 from engine.definition.targets import InField
 from engine.messages import say
 from engine.scenarios.covering.parts import enabled_states
@@ -191,7 +191,7 @@ class Classes:
         keys |= {key for target in self._survey.targets for key in target.per} & self._survey.fields.keys()
         keys |= self._survey.lines.signed.keys()
         return set(
-            with_all(keys, lambda key: (it.key for copy in self._survey.copies_into(key) for it in copy.sources))
+            reached_from(keys, lambda key: (it.key for copy in self._survey.copies_into(key) for it in copy.sources))
         )
 
     def _likeness(self, field: Field, value: Any, copied_from: tuple[str, ...] = ()) -> Hashable:

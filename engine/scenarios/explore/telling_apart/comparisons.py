@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 
+from engine.definition.conditions import targets_of
 from engine.definition.targets import Admins, Anyone, InField, Manager, Requester, Target
-from engine.scenarios.covering.parts import targets_of
 from engine.scenarios.explore.lines.shape import MANAGERS
 from engine.scenarios.explore.telling_apart.survey import Survey
 

@@ -7,19 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from engine.definition.compiled import Activity, Outcome, State
-from engine.definition.conditions import Condition
+from engine.definition.conditions import Condition, sound_tests, targets_of
 from engine.definition.form.ties import ties_of
 from engine.definition.targets import Decider, Target, Turn
-from engine.scenarios.covering.parts import (
-    along_the_arrows,
-    conditions_of,
-    editable_in,
-    enabled_states,
-    options_in,
-    sound_tests,
-    targets_of,
-    targets_seated,
-)
+from engine.scenarios.covering.parts import along_the_arrows, editable_in, enabled_states, options_in, targets_seated
 from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, activities_in
 from engine.scenarios.explore.telling_apart.world import Fact, World
 from engine.scenarios.explore.tracks.shape import OfTrack
@@ -79,9 +70,9 @@ class Layout:
             written = [subject for activity in activities_in(state) for subject in self._touched(activity)]
             written += self._facts.get(Decider(state.key), ())
             for outcome in state.while_open.values():
-                yield from (self._tested((clause,)) for when in conditions_of(outcome) for clause in when)
+                yield from (self._tested((clause,)) for when in outcome.conditions for clause in when)
                 yield [*self._read_by(outcome), *(s for activity in outcome.then for s in self._touched(activity))]
-            tested = (s for o in state.while_open.values() for when in conditions_of(o) for s in self._tested(when))
+            tested = (s for o in state.while_open.values() for when in o.conditions for s in self._tested(when))
             yield [*leading_to.get(state.key, ()), *written]
             yield [*tested, *written]
 
@@ -95,7 +86,7 @@ class Layout:
             yield from (*target.fields_read, *self._facts.get(target, ()))
 
     def _read_by(self, outcome: Outcome) -> Iterator[Subject]:
-        yield from (subject for when in conditions_of(outcome) for subject in self._tested(when))
+        yield from (subject for when in outcome.conditions for subject in self._tested(when))
         yield from outcome.needs_fields
         yield from self._naming(targets_seated(outcome))
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from engine.definition.compiled import Action, Outcome, State
 from engine.definition.targets import Decider, Target, Turn
-from engine.scenarios.covering.parts import enabled_states, seats_of
+from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.telling_apart.comparisons import ANYONE, MANAGER, THE_REQUESTER
 from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey
@@ -31,7 +31,7 @@ class Remembered:
         exclusions: list[tuple[Target, Target]] = []
         for state in enabled_states(survey.process):
             for outcome in state.while_open.values():
-                for action in seats_of(outcome):
+                for action in outcome.all_actions:
                     named.update(() if isinstance(action.count, int) else [Decider(state.key)])
                     barred = [target for target in action.request_not_by if target in self._people]
                     named.update(barred if barred and survey.copies_of(outcome, "actor") else ())

@@ -4,21 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.conditions import Test, fields_read
+from engine.definition.conditions import Test, fields_read, sound_tests, targets_of, targets_tested
 from engine.definition.fields import Field
 from engine.definition.rules import rules_of
 from engine.definition.targets import InField, Requester, Stakeholders, Target
-from engine.scenarios.covering.parts import (
-    conditions_of,
-    enabled_states,
-    live_outcomes_of,
-    seats_of,
-    sound_tests,
-    targets_of,
-    targets_seated,
-    targets_tested,
-    voters_for,
-)
+from engine.scenarios.covering.parts import enabled_states, live_outcomes_of, targets_seated, voters_for
 from engine.scenarios.explore.forms.results import Results
 from engine.scenarios.explore.forms.tied import Ties
 from engine.scenarios.explore.lines.shape import TURN, Lines
@@ -33,14 +23,14 @@ class Survey:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.outcomes = live_outcomes_of(process)
-        self.actions = list(dict.fromkeys(action for outcome in self.outcomes for action in seats_of(outcome)))
+        self.actions = list(dict.fromkeys(action for outcome in self.outcomes for action in outcome.all_actions))
         self.rules = list(rules_of(process))
-        conditions = [*(c for o in self.outcomes for c in conditions_of(o)), *(rule.when for rule in self.rules)]
+        conditions = [*(c for o in self.outcomes for c in o.conditions), *(rule.when for rule in self.rules)]
         self.tracks = Tracks(process, self)
         conditions += (track.when for track in self.tracks.all if not track.disabled)
         required = (Test(key, "empty", False) for outcome in self.outcomes for key in outcome.needs_fields)
-        self.tests = list(dict.fromkeys([*(test for each in conditions for test in sound_tests(each)), *required]))
-        self.tested = dict.fromkeys(targets_tested(conditions))
+        self.tests = list(dict.fromkeys([*sound_tests(*conditions), *required]))
+        self.tested = dict.fromkeys(targets_tested(*conditions))
         self.targets = self.tested | dict.fromkeys(t for action in self.actions for t in (*action.by, *action.not_by))
         self.lines = Lines(process, self)
         self.targets |= dict.fromkeys([TURN, *self.lines.targets] if self.lines.of else ())
@@ -145,7 +135,7 @@ class Survey:
         if (target, by_vote) not in self._sources:
             found = self._sources[target, by_vote] = [target]
             for each in found:
-                voters = (t for o in self._decided_by(each) for action in seats_of(o) for t in action.by)
+                voters = (t for o in self._decided_by(each) for action in o.all_actions for t in action.by)
                 found += [
                     t for t in dict.fromkeys([*self._put_in(each), *(voters if by_vote else ())]) if t not in found
                 ]
@@ -199,7 +189,7 @@ def seats_wanted(outcome: Outcome) -> int:
 
 
 def _has_a_seat_from_the_request(outcome: Outcome) -> bool:
-    return any(not target.is_known_at_start for action in seats_of(outcome) for target in action.by)
+    return any(not target.is_known_at_start for action in outcome.all_actions for target in action.by)
 
 
 def activities_in(state: State) -> Iterator[Activity]:

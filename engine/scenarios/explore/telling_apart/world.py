@@ -17,7 +17,7 @@ from engine.definition.targets import InField, Target
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import seats_of, targets_seated, voters_for
+from engine.scenarios.covering.parts import targets_seated, voters_for
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.telling_apart.comparisons import (
     ADMINS,
@@ -226,7 +226,7 @@ class World:
         """How many people each group, the admins and the site need, so that none of them ever runs short."""
         survey = self._survey
         seats = {action: voters_for(action) for action in survey.actions}
-        ballots = {seats_of(outcome): outcome for outcome in survey.outcomes}
+        ballots = {outcome.all_actions: outcome for outcome in survey.outcomes}
         largest = max(map(seats_wanted, ballots.values()), default=1)
         # Deciders and stakeholders come out of groups, and may have to fill several seats later.
         passed_on = max((n for a, n in seats.items() if any(not t.is_known_at_start for t in a.by)), default=1)

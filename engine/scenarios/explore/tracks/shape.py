@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.definition.compiled import Process, State, Track
 from engine.definition.conditions import fields_read
-from engine.scenarios.covering.parts import conditions_of, editable_in, enabled_states, holders_of, may_run_together
+from engine.scenarios.covering.parts import editable_in, enabled_states, holders_of, may_run_together
 
 if TYPE_CHECKING:
     from engine.scenarios.explore.telling_apart.survey import Survey
@@ -92,7 +92,7 @@ class Tracks:
     @cached_property
     def _raced(self) -> set[str]:
         survey = self._survey
-        timed = (when for outcome in survey.outcomes if outcome.after is not None for when in conditions_of(outcome))
+        timed = (when for outcome in survey.outcomes if outcome.after is not None for when in outcome.conditions)
         seated = (key for action in survey.actions for each in (*action.by, *action.not_by) for key in each.fields_read)
         tied = survey.ties.made_required_by_edits()
         return {*seated, *tied, *survey.dates, *survey.lines.fields, *survey.lines.signed}.union(

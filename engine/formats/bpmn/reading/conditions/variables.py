@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.definition.editing.endings import verdict_in
+from engine.definition.reaching import reached_from
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.targets import Requester
 from engine.formats.bpmn.graph import HUMAN_TASKS, SPLITTING, Declared, Flow, Node, Pool, is_passed_through
@@ -17,7 +18,7 @@ from engine.formats.importing.assembly import Plain, Remarks, grouped, quoted
 from engine.formats.importing.expressions import Comparison, comparisons
 from engine.formats.importing.fields import REQUIRED, field_key, field_settings
 from engine.formats.importing.regions import Listing, Scale
-from engine.formats.importing.steps import REFUSALS, Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Step
 from engine.formats.importing.words import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES
 from engine.messages import say
 

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import replace
 
 from engine.definition.editing.endings import verdict_in
+from engine.definition.reaching import reached_from
 from engine.formats.bpmn.graph import GATEWAYS, SPLITTING, Flow, Guarded, Node, Track, is_passed_through
 from engine.formats.bpmn.reading.nesting.leaving import STOPPING, end_after, hoist, lead_out, seam, way_to
 from engine.formats.bpmn.reading.nesting.net import Branch, Net, NoNesting
 from engine.formats.importing.naming import clipped
-from engine.formats.importing.steps import REFUSALS, reached_from
+from engine.formats.importing.steps import REFUSALS
 from engine.messages import list_of, say
 
 _CROSSES = say("No nesting of tracks can express a flow from one parallel branch into another. See")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.definition.reaching import reached_from
 from engine.formats.bpmn.graph import SPLITTING, Flow, Node, Pool, is_passed_through
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import reached_from
 from engine.messages import say
 
 
