@@ -6,10 +6,8 @@ from statistics import median
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.simulation.hours import Hours
-from engine.simulation.moving import Mover
-from engine.simulation.office import office_of
 from engine.simulation.plan import Plan, time_of
+from engine.simulation.remembering import RememberingMover
 from engine.simulation.running import Counts, Run
 
 _ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 2_000, 16_000
@@ -19,11 +17,10 @@ class Calibration:
     """Short trial runs, between which the times are set nearer to what would give the real figures."""
 
     def __init__(self, process: Process, plan: Plan, stays: dict[str, float], work: dict[str, float]) -> None:
-        self._mover = Mover(process, plan, office_of(process, plan.people), Hours(process.calendar, 1).begins)
-        size = _REQUESTS_A_ROUND if self._mover.remembers else _REQUESTS_A_ROUND // 10
+        size = _REQUESTS_A_ROUND
         self._runs, self._stays = min(ceil(size / plan.requests), 20), stays
         self._plan = plan.model_copy(update={"days": ceil(plan.days * min(3 * size / plan.requests, 1))})
-        self._hours = Hours(process.calendar, self._plan.days)
+        self._mover = RememberingMover(process, self._plan)
         self._paces = [self._mover.paces[key] for key in stays if not process.states[key].tracks]
         for pace in self._paces:
             pace.work = min(work.get(pace.key, 0), stays[pace.key])
@@ -34,7 +31,7 @@ class Calibration:
             return self._mover.steps < most_steps
 
         for _ in range(_ROUNDS):
-            runs = [Run(self._mover, self._plan, self._hours, number).play(goes_on) for number in range(self._runs)]
+            runs = [Run(self._mover, self._plan, number).play(goes_on) for number in range(self._runs)]
             if not goes_on(1):
                 return
             yield runs

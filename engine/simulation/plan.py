@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
@@ -22,6 +23,7 @@ MAX_PEOPLE = 1_000  # in a group
 MAX_REQUESTS = 5_000_000  # in all runs together
 _MAX_SHARE = 10**9
 _NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?|\.[0-9]+")
+_DAYS = re.compile(r"[-+]?[0-9]{1,4}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
@@ -169,9 +171,15 @@ def _misfits(plan: Plan, process: Process) -> Iterator[Fault]:
         else:
             for value in values:
                 try:
-                    field.read(value)
+                    if days_from_today(field, value) is None:
+                        field.read(value)
                 except ValueError as error:
                     yield Fault(("fields", key, value), str(error))
+
+
+def days_from_today(field: fields.Field, value: str) -> timedelta | None:
+    """A plan gives a date as the days from when it is filled in."""
+    return timedelta(int(value)) if field.holds is date and _DAYS.fullmatch(value) else None
 
 
 def can_be_planned(field: fields.Field) -> bool:

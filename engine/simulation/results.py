@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.messages import say, say_number, sentences
+from engine.simulation.cases import StateCounts
 from engine.simulation.hours import Hours
 from engine.simulation.moving import Mover
-from engine.simulation.office import office_of
 from engine.simulation.plan import FEWEST_RUNS, Plan
-from engine.simulation.running import Counts, Run, StateCounts
+from engine.simulation.remembering import RememberingMover
+from engine.simulation.running import Counts, Run
 
 MAX_STEPS = 5_000_000  # that cannot be remembered
 # Unless a plan says how many, runs go on until about a second's work is done. A real step costs as much as ten votes.
@@ -98,9 +99,8 @@ def side_by_side(sides: Sequence[tuple[Process, Plan]], progress: Progress) -> l
 
 
 def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True, remembers: bool = True) -> Results:
-    hours, office = Hours(process.calendar, plan.days), office_of(process, plan.people)
-    mover, runs = Mover(process, plan, office, hours.begins, remembers), list[Counts]()
-    wanted = plan.runs or FEWEST_RUNS
+    mover, runs = (RememberingMover if remembers else Mover)(process, plan), list[Counts]()
+    hours, office, wanted = mover.hours, mover.office, plan.runs or FEWEST_RUNS
 
     def goes_on(share: float) -> bool:
         if mover.steps > MAX_STEPS:
@@ -112,7 +112,7 @@ def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True,
 
     while len(runs) < wanted:
         steps = mover.steps
-        runs.append(run := Run(mover, plan, hours, len(runs)).play(goes_on))
+        runs.append(run := Run(mover, plan, len(runs)).play(goes_on))
         if not plan.runs and len(runs) == 2:  # The first also learns what the step does.
             votes = run.arrived + sum(each.begun for each in run.states.values())
             affordable = _USUAL_EFFORT // (1 + votes + _EFFORT_OF_A_STEP * (mover.steps - steps))

@@ -10,32 +10,15 @@ from math import inf, log
 from random import Random
 from typing import Any
 
-from engine.definition.compiled import Outcome
 from engine.run.history.events import Event
 from engine.run.situation import Situation
-from engine.simulation.hours import Hours
-from engine.simulation.moving import Move, Mover, Pace, Seat, Span, Standing, Way, lots_of
+from engine.simulation.cases import Case, Move, StateCounts, Stay
+from engine.simulation.moving import Mover
 from engine.simulation.plan import Plan
+from engine.simulation.ways import Seat, lots_of, ways_on
 
 MAX_VOTES = 2_000  # on one request, which then counts as stuck
 _EVENTS_BETWEEN_LOOKS = 2_000
-_EARLY = 0.01  # seconds, which is more than any rounding
-
-
-@dataclass(slots=True)
-class StateCounts:
-    """Times are working seconds."""
-
-    visits: int = 0
-    begun: int = 0  # votes on which work began
-    waited: float = 0
-    ended: int = 0  # visits
-    stayed: float = 0
-    late: int = 0
-    stuck: int = 0
-    queue: int = 0
-    queue_halfway: int = 0
-    begun_at_once: int = 0  # of those that were asked for in the second half
 
 
 @dataclass(slots=True)
@@ -50,37 +33,6 @@ class Counts:
     stuck: int = 0
 
 
-@dataclass(slots=True, eq=False)
-class Case:
-    standing: Standing
-    sample: int
-    began: float
-    began_working: float
-    trail: list[tuple[Move, float]]
-    stays: dict[str, "Stay"]  # by level
-    alarm: float = inf
-    is_overdue: bool = False
-
-
-@dataclass(slots=True, eq=False)
-class Stay:
-    """One running visit. `round` changes when the votes that were asked for are no longer needed."""
-
-    case: Case
-    level: str
-    pace: Pace
-    counts: StateCounts
-    began: float
-    began_working: float
-    due: float = inf
-    way: Way | None = None
-    round: int = 0
-    pending: int = 0
-    queued: int = 0
-    voters: tuple[str, ...] = ()
-    refused: frozenset[Outcome] = frozenset()
-
-
 # A vote that was asked for: when it joined the queue, when it was asked for, and the stay's round.
 Task = tuple[float, float, Stay, int]
 
@@ -90,8 +42,9 @@ def _exponentials(draw: Callable[[], float], mirrored: bool) -> Callable[[], flo
 
 
 class Run:
-    def __init__(self, mover: Mover, plan: Plan, hours: Hours, number: int, keeps_cases: bool = False) -> None:
-        self._mover, self._hours, self._keeps_cases = mover, hours, keeps_cases
+    def __init__(self, mover: Mover, plan: Plan, number: int, keeps_cases: bool = False) -> None:
+        self._mover, self._keeps_cases = mover, keeps_cases
+        self._hours = hours = mover.hours
         # Apart, so that two plans with one seed meet the same arrivals. Each second run mirrors the one before, with
         # short times for its long ones, which makes their mean steadier.
         arrivals, work = (Random(f"{plan.seed} {number // 2} {use}").random for use in range(2))
@@ -126,7 +79,8 @@ class Run:
                 self.now, _, self._worked, happen, subject = heappop(agenda)
                 happen(subject)
         for case in self.cases:
-            is_stuck = bool(case.stays) and all(self._is_idle(stay) for stay in case.stays.values())
+            may_wake = len(case.moves) < MAX_VOTES and any(stay.timers for stay in case.stays.values())
+            is_stuck = bool(case.stays) and not (may_wake or any(stay.pending for stay in case.stays.values()))
             self.counts.stuck += is_stuck
             for stay in case.stays.values():
                 stay.counts.stuck += is_stuck
@@ -135,14 +89,7 @@ class Run:
 
     def histories(self) -> list[tuple[Situation, list[Event]]]:
         """They are true to the clock only if the mover does not remember."""
-        return [
-            (case.standing.situation, [one for move, _ in case.trail for one in move.events]) for case in self.cases
-        ]
-
-    def _is_idle(self, stay: Stay) -> bool:
-        if stay.case.standing.is_shared and stay.pace.first_timer:
-            return False
-        return not stay.pending and self._mover.next_timer(stay.case.standing) == inf
+        return [(case.standing.situation, [one for move in case.moves for one in move.events]) for case in self.cases]
 
     def _after(self, seconds: float, happen: Callable[[Any], None], subject: object) -> None:
         """Of working time."""
@@ -157,71 +104,50 @@ class Run:
     def _arrive(self, _: None) -> None:
         draw, mover = self._arriving, self._mover
         self._after(self._gap * self._next_gap(), self._arrive, None)
-        sample = int(draw() * mover.forms.samples)
-        if not (move := mover.start(self._starts.things[bisect(self._starts.bounds, draw())], sample, self.now)):
+        case = Case(mover.unborn, mover.blank, int(draw() * mover.forms.samples), self.now, self._worked, {}, [])
+        if not (move := mover.start(case, self._starts.things[bisect(self._starts.bounds, draw())])):
             self.counts.refused += 1
             return
         self.counts.arrived += 1
-        case = Case(move.to, sample, self.now, self._worked, [], {})
         self.cases[case] = None
         self._follow(case, move)
 
     def _follow(self, case: Case, move: Move) -> None:
         case.standing = standing = move.to
-        case.trail.append((move, self.now))
-        stays, levels, alarm = case.stays, standing.levels, case.alarm
+        case.moves.append(move)
+        stays, levels, mover = case.stays, standing.levels, self._mover
         for level, state in move.entered:
             if level in stays:
                 self._end(stays.pop(level))
             counts = self.counts.states[state]
             counts.visits += 1
             if level in levels:
-                pace = self._mover.paces[state]
-                stays[level] = stay = Stay(case, level, pace, counts, self.now, self._worked)
-                if pace.due_in:
-                    stay.due = self._end_of(pace.due_in, stay)
-                if pace.first_timer:
-                    alarm = min(alarm, self._end_of(pace.first_timer, stay) - _EARLY)
+                stays[level] = Stay(case, level, mover.paces[state], counts, self.now, self._worked)
         if len(stays) != len(levels):
             for level in [level for level in stays if level not in levels]:
                 self._end(stays.pop(level))
         if not levels:
             self._close(case)
             return
-        if not standing.is_shared:
-            alarm = self._follow_the_clock(case)
-        if alarm != case.alarm:
-            self._set_alarm(case, alarm)
-        for stay in stays.values():
+        alarm = inf
+        for stay in stays.values() if len(case.moves) < MAX_VOTES else ():
+            if stay.pace.is_timed:
+                if stay.timers is None or move.may_move_timers:
+                    mover.set_timers(stay, self.now)
+                for moment in stay.timers.values() if stay.timers else ():
+                    if moment < alarm:
+                        alarm = moment
             if not stay.pending:
                 self._ask(stay)
-
-    def _end_of(self, span: Span, stay: Stay) -> float:
-        return min(stay.began + span.clock, self._hours.moment(stay.began_working + span.working))
-
-    def _follow_the_clock(self, case: Case) -> float:
-        for level, stay in case.stays.items():
-            due = case.standing.situation.at(level).request.due
-            stay.due = due.timestamp() if due else inf
-        return self._mover.next_timer(case.standing) if len(case.trail) < MAX_VOTES else inf
-
-    def _set_alarm(self, case: Case, moment: float) -> None:
-        case.alarm = moment
-        if moment <= self._hours.ends:
-            heappush(self._agenda, (moment, next(self._order), self._hours.worked(moment), self._wake, case))
+        if alarm != case.alarm:
+            case.alarm = alarm
+            if alarm <= self._hours.ends:
+                heappush(self._agenda, (alarm, next(self._order), self._hours.worked(alarm), self._wake, case))
 
     def _wake(self, case: Case) -> None:
-        if case.alarm != self.now:
-            return
-        case.alarm = inf
-        if not case.standing.is_shared:
-            self._follow(case, self._mover.wake(case.standing, self.now))
-            return
-        timers = (self._end_of(span, stay) for stay in case.stays.values() if (span := stay.pace.first_timer))
-        if (alarm := min(timers, default=inf) - _EARLY) <= self.now:
-            case.standing = self._mover.on_its_own(case.trail)
-            alarm = self._follow_the_clock(case)
-        self._set_alarm(case, alarm)
+        if case.alarm == self.now:
+            case.alarm = inf
+            self._follow(case, self._mover.wake(case, self.now))
 
     def _end(self, stay: Stay) -> None:
         counts = stay.counts
@@ -253,15 +179,19 @@ class Run:
         """An outcome is drawn once for a visit, and everyone who is needed for it is asked at the same time."""
         standing, before = stay.case.standing, stay.way
         if stay.refused or not (lots := standing.ways.get(stay.level)):
-            lots = self._mover.ways(standing, stay.level, stay.refused)
+            lots = ways_on(standing.situation.at(stay.level), stay.pace, self._mover.office.staff, stay.refused)
             if not stay.refused:
                 standing.ways[stay.level] = lots
-        if not lots.things or len(stay.case.trail) >= MAX_VOTES:
+        ways, bounds = lots
+        if not ways:
             return
-        way = before and next((each for each in lots.things if each[:2] == before[:2]), None)
-        stay.way = way = way or lots.things[bisect(lots.bounds, self._random()) if lots.bounds else 0]
+        way = next((each for each in ways if each[:2] == before[:2]), None) if before and bounds else None
+        stay.way = way = way or ways[bisect(bounds, self._random()) if bounds else 0]
+        if not way.seats:
+            return
         stay.pending, stay.voters, delay, variance = len(way.seats), (), stay.pace.delay, stay.pace.variance
-        for seat in way.seats:
+        cast = stay.case.cast
+        for seat in [self._mover.roles.filled(seat, cast) for seat in way.seats] if cast else way.seats:
             if delay:
                 drawn = self._gamma(1 / variance, delay * variance) if variance > 1e-6 else delay
                 self._after(drawn, self._ready, (seat, self._worked, stay, stay.round))
@@ -303,10 +233,7 @@ class Run:
         move, case, way = None, stay.case, stay.way
         if way and stay.round == round:
             stay.pending -= 1
-            again = person == self._mover.office.starter and len(case.trail) > 1
-            if again:
-                case.sample = (case.sample + 1) % self._mover.forms.samples
-            move = self._mover.vote(case.standing, way, person, case.sample, again, self.now)
+            move = self._mover.vote(case, way, person, self.now)
             if not move:
                 stay.refused |= {way.outcome}
                 self._call_off(stay)

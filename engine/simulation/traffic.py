@@ -8,11 +8,10 @@ from engine.definition.compiled import Process, State
 from engine.run.history.events import Event
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import enabled_states
-from engine.simulation.hours import Hours
-from engine.simulation.moving import ONWARD, Mover, usual_shares
-from engine.simulation.office import office_of
+from engine.simulation.moving import Mover
 from engine.simulation.plan import Plan, StatePlan, seconds_of, time_of
 from engine.simulation.running import Run
+from engine.simulation.ways import ONWARD, usual_shares
 
 REQUESTS, DAYS = 300, 45
 MAX_STEPS = 20_000  # A huge process gets fewer days.
@@ -27,9 +26,8 @@ def made_up_traffic(process: Process, requests: int = REQUESTS, seed: int = 1) -
     """About so many requests, or none if none can be started. The same each time."""
     states = {state.key: _made_up(process, state, seed) for state in enabled_states(process)}
     plan = Plan(arrivals_per_day=requests / DAYS, days=DAYS, seed=seed, states=states)
-    hours = Hours(process.calendar, DAYS)
-    mover = Mover(process, plan, office_of(process, {}), hours.begins, remembers=False)
-    run = Run(mover, plan, hours, 0, keeps_cases=True)
+    mover = Mover(process, plan)
+    run = Run(mover, plan, 0, keeps_cases=True)
     run.play(lambda _: mover.steps < MAX_STEPS)
     return Traffic(run.histories(), datetime.fromtimestamp(run.now, UTC))
 

@@ -12,9 +12,9 @@ from engine.insights.words import state_words
 from engine.messages import joined, say
 from engine.scenarios.covering.parts import enabled_states
 from engine.simulation.forms import routing_fields
-from engine.simulation.moving import usual_shares
 from engine.simulation.office import deciding_groups
 from engine.simulation.plan import BadPlan, Plan, next_states, offers_a_choice, plan_for
+from engine.simulation.ways import usual_shares
 from studio.inputs.base import Form, trimmed
 
 SIDES = {"a": say("Plan A"), "b": say("Plan B")}

@@ -10,10 +10,8 @@ from engine.formats.logs.reader import read_log
 from engine.insights.facts import seconds_to_close
 from engine.insights.lives import life_of
 from engine.logs.matching import Corrections
-from engine.simulation.hours import Hours
 from engine.simulation.moving import Mover
 from engine.simulation.observed import Observed
-from engine.simulation.office import office_of
 from engine.simulation.plan import plan_for, seconds_of
 from engine.simulation.results import simulate
 from engine.simulation.running import Run
@@ -40,8 +38,7 @@ def test_the_work_and_the_people_behind_a_queue_are_found_again():
     design = desk("DONE: {by: group:DESK, next: END}, AGAIN: {by: group:DESK, next: A}")
     state = {"work": "30m", "outcomes": {"DONE": 80, "AGAIN": 20}}
     plan = plan_for({"arrivals_per_day": 30, "days": 60, "people": {"DESK": 3}, "states": {"A": state}}, design)
-    hours = Hours(design.calendar, plan.days)
-    run = Run(Mover(design, plan, office_of(design, plan.people), hours.begins, False), plan, hours, 0, True)
+    run = Run(Mover(design, plan), plan, 0, keeps_cases=True)
     run.play(lambda _: True)
     found = Observed(design, lives_of(design, run.histories())).filled().plan
     assert (found.people, found.arrivals_per_day) == ({"DESK": 3}, pytest.approx(30, rel=0.06))

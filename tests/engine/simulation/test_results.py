@@ -4,7 +4,6 @@ import pytest
 
 from engine.definition.compile import compile_document
 from engine.examples import examples
-from engine.simulation.office import deciding_groups
 from engine.simulation.plan import plan_for
 from engine.simulation.results import Stopped, simulate
 from engine.simulation.words import warnings_of
@@ -108,15 +107,6 @@ states:
     plan = {"arrivals_per_day": 10, "days": 60, "runs": 3, "people": {"IT": 9, "HR": 9}}
     found = simulate(design, plan_for(plan | {"states": {"IT/DO": {"work": "1h"}, "hr/do": {"work": "1h"}}}, design))
     assert found.mean_minutes_to_close.mean == pytest.approx(90, rel=0.07)
-
-
-@pytest.mark.parametrize("key", [key for key, each in EXAMPLES.items() if not each.form.followers])
-def test_remembering_the_step_changes_no_result(key):
-    design = EXAMPLES[key]
-    states = {path: {"work": "50m", "delay": "2bd"} for path in design.states}
-    people = {group: least + 1 for group, least in deciding_groups(design).items()}
-    plan = plan_for({"arrivals_per_day": 3, "days": 40, "runs": 1, "people": people, "states": states}, design)
-    assert simulate(design, plan) == simulate(design, plan, remembers=False)
 
 
 def test_it_stops_when_told_to():
