@@ -17,9 +17,8 @@ class Calibration:
     """Short trial runs, between which the times are set nearer to what would give the real figures."""
 
     def __init__(self, process: Process, plan: Plan, stays: dict[str, float], work: dict[str, float]) -> None:
-        size = _REQUESTS_A_ROUND
-        self._runs, self._stays = min(ceil(size / plan.requests), 20), stays
-        self._plan = plan.model_copy(update={"days": ceil(plan.days * min(3 * size / plan.requests, 1))})
+        self._runs, self._stays = min(ceil(_REQUESTS_A_ROUND / plan.requests), 20), stays
+        self._plan = plan.model_copy(update={"days": ceil(plan.days * min(3 * _REQUESTS_A_ROUND / plan.requests, 1))})
         self._mover = RememberingMover(process, self._plan)
         self._paces = [self._mover.paces[key] for key in stays if not process.states[key].tracks]
         for pace in self._paces:

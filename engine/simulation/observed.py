@@ -2,19 +2,19 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from math import ceil, log, sqrt
-from statistics import fmean, median, pstdev
-from typing import Any, NamedTuple
+from statistics import StatisticsError, correlation, fmean, linear_regression, median, pstdev
+from typing import Any, NamedTuple, TypeVar
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.paths import key_of
 from engine.insights.facts import seconds_to_close
-from engine.insights.lives import Life, groups_waited_for, whole_seconds
+from engine.insights.lives import Life, Stay, groups_waited_for, whole_seconds
 from engine.insights.working_time import working_seconds
 from engine.simulation.calibration import Calibration
 from engine.simulation.forms import compared_with, routing_fields
@@ -25,6 +25,10 @@ MOST_DAYS = 250
 _FEWEST = 10
 _SLICES, _MOST_VALUES = 20, 30
 _USUAL_LOAD = 0.8
+_STANDARD_ERRORS = 3
+_SECOND = timedelta(seconds=1)  # A day may close at midnight.
+
+Number = TypeVar("Number", int, Decimal)
 
 
 class Filled(NamedTuple):
@@ -43,6 +47,7 @@ class Observed:
         self._outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._next: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._decisions: defaultdict[str, list[tuple[int, int, str]]] = defaultdict(list)  # by person
+        self._visits: defaultdict[str, list[Stay]] = defaultdict(list)  # of the states that wait for a group
         self._first_states: Counter[str] = Counter()
         self._starts, self._to_close = list[int](), list[int]()
         unrestricted = (field.key for field in routing_fields(process) if fold(field.key) not in process.restricted)
@@ -57,12 +62,16 @@ class Observed:
         if life.closed:
             self._to_close.append(seconds_to_close(life))
         for key, values in self._values.items():
-            if self.process.fields[key].is_summed:
+            if self.process.fields[key].holds is date:
+                values += islice(self._days_to(key, life), 1)
+            elif self.process.fields[key].is_summed:
                 values += [life.amounts[fold(key)]] if fold(key) in life.amounts else ()
             else:
                 values += life.headings.get(fold(key), ())[:1]
         for stay in life.stays:
             state = self.process.states.find(stay.state)
+            if state and stay.groups:
+                self._visits[state.key].append(stay)
             if not (state and stay.ended and (stay.seconds or stay.deciders)) or stay.was_moved:
                 continue
             self._stays[state.key].append(stay.working_seconds)
@@ -74,6 +83,15 @@ class Observed:
             outcome = state.while_open.find(stay.outcome or "")
             for person in stay.deciders if outcome and outcome.awaited and stay.groups else ():
                 self._decisions[person].append((whole_seconds(stay.ended), whole_seconds(stay.began), state.key))
+
+    def _days_to(self, key: str, life: Life) -> Iterator[int]:
+        """From the start to a date that was given then, as the deadlines that went by it tell."""
+        calendar = self.process.calendar
+        for stay in life.stays if self.process.fields[key].at_start else ():
+            rule = (state := self.process.states.find(stay.state)) and state.due_date
+            if rule and rule.field == key and stay.due:
+                back = rule._replace(is_before=not rule.is_before).moment(calendar, calendar.day_of(stay.due - _SECOND))
+                yield from [(calendar.day_of(back - _SECOND) - life.first_day).days] if back else ()
 
     def filled(self, now: datetime | None = None) -> Filled | None:
         """Requests came until `now`, or else until the last that was seen."""
@@ -87,6 +105,7 @@ class Observed:
         plan = {
             "days": min(round(days), MOST_DAYS),
             "arrivals_per_day": min(max(round(len(self._starts) / days, 2), 0.01), 5_000),
+            "based_on": len(self._starts),
             "people": self._people({key: each * len(self._stays[key]) / days / day for key, each in work.items()}),
             "starts": _percent(self._first_states) if len(process.starts) > 1 else {},
             "states": (states := {key: {"spread": _spread(self._stays[key]), **self._shares(key)} for key in stays}),
@@ -109,7 +128,9 @@ class Observed:
                 if began < before:
                     gaps[state].append(working_seconds(self.process.calendar, before, ended))
         # By the median, which a break for other work does not move.
-        return {key: min(median(each) / log(2), fmean(each)) for key, each in gaps.items() if len(each) >= _FEWEST}
+        found = {key: min(median(each) / log(2), fmean(each)) for key, each in gaps.items() if len(each) >= _FEWEST}
+        # Gaps alone would take any delay for work. Twice, since not everyone serves in order of arrival.
+        return {key: min(work, 2 * _work_by_crowding(self._visits[key])) for key, work in found.items()}
 
     def _people(self, loads: dict[str, float]) -> dict[str, int]:
         """Those who decided. Where nobody is named, enough for the work."""
@@ -135,6 +156,8 @@ class Observed:
 
     def _shares_of_field(self, key: str) -> dict[str, float]:
         field, values = self.process.fields[key], self._values[key]
+        if field.holds is date:
+            return _percent(Counter(map(str, _in_slices(sorted(values), []))))
         if field.is_summed:
             bounds = sorted(compared_with(self.process)[key])
             values = [field.as_text(each) for each in _in_slices(sorted(values), bounds)]
@@ -143,7 +166,21 @@ class Observed:
         )
 
 
-def _in_slices(values: list[Decimal], bounds: list[Decimal]) -> list[Decimal]:
+def _work_by_crowding(visits: list[Stay]) -> float:
+    """By how much longer a stay is for each request that was ahead of it. 0 unless that is plain to see."""
+    entries, exits = sorted(each.began for each in visits), sorted(each.ended for each in visits if each.ended)
+    decided = [each for each in visits if each.ended and each.deciders and not each.was_moved]
+    people = len({person for each in decided for person in each.deciders})
+    there = (bisect_left(entries, each.began) - bisect_right(exits, each.began) for each in decided)
+    ahead, stays = [max(count + 1 - people, 0) for count in there], [each.working_seconds for each in decided]
+    try:
+        is_plain = correlation(ahead, stays) * sqrt(len(stays)) > _STANDARD_ERRORS
+    except StatisticsError:
+        return 0
+    return linear_regression(ahead, stays).slope * people if is_plain else 0
+
+
+def _in_slices(values: list[Number], bounds: list[Number]) -> list[Number]:
     """Each becomes the middle one of its slice. No slice lies across a condition's bound."""
 
     def slice_of(at: int) -> tuple[int, int]:

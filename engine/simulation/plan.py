@@ -78,6 +78,7 @@ class Plan(Settings):
     days: Annotated[int, _number(1, MAX_DAYS, whole=True)] = 250
     seed: Annotated[int, _number(0, 10**9, whole=True)] = 1
     runs: Annotated[int, _number(1, MAX_RUNS, whole=True)] | None = None  # or as many as are quickly done
+    based_on: Annotated[int, _number(1, 10**9, whole=True)] | None = None  # so many real requests
     people: Keyed[Annotated[int, _number(0, MAX_PEOPLE, whole=True)]] = {}
     starts: Shares = {}  # where there are several start states
     states: Annotated[Mapping[KeyPath, StatePlan], AfterValidator(distinct_keys)] = {}

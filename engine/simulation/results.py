@@ -1,6 +1,7 @@
 """A plan run several times, and what came of it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import sqrt
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from engine.simulation.running import Counts, Run
 MAX_STEPS = 5_000_000  # that cannot be remembered
 # Unless a plan says how many, runs go on until about a second's work is done. A real step costs as much as ten votes.
 _USUAL_RUNS, _USUAL_EFFORT, _EFFORT_OF_A_STEP = 20, 200_000, 10
+_MOST_DOUBT = 100
 
 # It takes how much is done, and of how much. It says whether to go on.
 Progress = Callable[[int, int], bool]
@@ -131,10 +133,10 @@ def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True,
         _spread(run.arrived - len(run.to_close) for run in runs),
         _spread(run.stuck for run in runs),
         _spread(run.overdue for run in runs),
-        _if_any([fmean(run.to_close) / 3600 for run in closing]),
-        _if_any([median(run.to_close) / 3600 for run in closing]),
-        _if_any([sorted(run.to_close)[(9 * len(run.to_close) - 1) // 10] / 3600 for run in closing]),
-        _if_any([run.working_to_close / len(run.to_close) / 60 for run in closing]),
+        _widened(_if_any([fmean(run.to_close) / 3600 for run in closing]), plan),
+        _widened(_if_any([median(run.to_close) / 3600 for run in closing]), plan),
+        _widened(_if_any([sorted(run.to_close)[(9 * len(run.to_close) - 1) // 10] / 3600 for run in closing]), plan),
+        _widened(_if_any([run.working_to_close / len(run.to_close) / 60 for run in closing]), plan),
         {key: _of_state([run.states[key] for run in runs]) for key in process.states},
         groups,
     )
@@ -162,6 +164,14 @@ def _of_state(runs: list[StateCounts]) -> StateResult:
 def _spread(figures: Iterable[float]) -> Spread:
     each = list(figures)
     return Spread(fmean(each), min(each), max(each))
+
+
+def _widened(times: Spread | None, plan: Plan) -> Spread | None:
+    """The real requests behind a plan were themselves one run's worth of chance, and their variance adds to a run's."""
+    if not (times and times.low and plan.based_on):
+        return times
+    wider = sqrt(1 + min(plan.requests / plan.based_on, _MOST_DOUBT))
+    return Spread(times.mean, *(times.mean * (end / times.mean) ** wider for end in (times.low, times.high)))
 
 
 def _if_any(figures: list[float]) -> Spread | None:

@@ -87,6 +87,13 @@ def tables_of(sides: Sequence[Side]) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
+def who_queues() -> str:
+    return say(
+        "Only groups and named users have a queue. Admins, managers and requesters are always free, "
+        "so give a step to a group to see its load."
+    )
+
+
 def warnings_of(process: Process, found: Results) -> Iterator[str]:
     for key in found.growing:
         yield say(

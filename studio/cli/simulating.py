@@ -11,7 +11,7 @@ from engine.formats.errors import FileError
 from engine.formats.plan_file import read_plan
 from engine.simulation.plan import Plan
 from engine.simulation.results import Stopped, TooLong, side_by_side
-from engine.simulation.words import Side, tables_of, warnings_of
+from engine.simulation.words import Side, tables_of, warnings_of, who_queues
 from studio.cli.files import FILE, chosen_process, content_of, reporting_problems
 from studio.cli.progress import shown_progress
 
@@ -63,3 +63,4 @@ def _print(sides: Sequence[Side]) -> None:
         click.echo(f"{name}Means and ranges over {found.runs} × {found.days} working days.")
         for warning in warnings_of(process, found):
             click.echo(f"{name}{warning}")
+    click.echo(who_queues())

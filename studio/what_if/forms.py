@@ -1,6 +1,7 @@
 """The form for two plans. Each row is one setting, and a blank in the second plan means the same as in the first."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from wtforms import Field, SelectField, StringField, TextAreaField
@@ -51,8 +52,14 @@ def _rows(process: Process) -> Iterator[Row]:
             label = state_label(process, path_in(state.track, key))
             yield Row(section, (*at, "next", key), say("Share sent on to %(state)s", state=label))
     for field in routing_fields(process):
-        yield Row(say("Values that decide the way"), ("fields", field.key), field.label, say("Made up"), "values")
+        label = (
+            say("%(field)s, in days from when it is given", field=field.label) if field.holds is date else field.label
+        )
+        yield Row(say("Values that decide the way"), ("fields", field.key), label, say("Made up"), "values")
     yield Row(say("Chance"), ("runs",), say("Runs"), say("4 to 20"))
+    yield Row(
+        say("Chance"), ("based_on",), say("Real requests behind the plan: fewer widen the range of times to close")
+    )
     yield Row(say("Chance"), ("seed",), say("Seed"), "1")
 
 

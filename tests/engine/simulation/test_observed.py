@@ -17,7 +17,7 @@ from engine.simulation.results import simulate
 from engine.simulation.running import Run
 from engine.simulation.traffic import made_up_traffic
 from tests.engine.harness import process
-from tests.engine.simulation.test_results import EXAMPLES, desk
+from tests.engine.simulation.test_results import EXAMPLES, by_a_date, desk
 
 
 def lives_of(design, runs):
@@ -34,13 +34,49 @@ def test_the_real_time_to_close_lies_within_the_range_of_the_plan_that_history_g
     assert found.low <= filled.median_hours_to_close <= found.high < 3 * found.low
 
 
+def history(design, plan):
+    run = Run(Mover(design, plan), plan, 0, keeps_cases=True)
+    run.play(lambda _: True)
+    return lives_of(design, run.histories()), datetime.fromtimestamp(run.now, UTC)
+
+
+@pytest.mark.parametrize("key", ["STANDARD_JOB_APPLICATION", "CHANGE_REQUEST", "LEAVE_REQUEST", "LEGAL_REVIEW"])
+def test_a_plan_from_one_period_foretells_the_time_to_close_of_the_next(key):
+    design = EXAMPLES[key]
+    truth = {
+        "arrivals_per_day": 8,
+        "seed": 5,
+        "states": {path: {"delay": "5h", "spread": 1.5} for path in design.states},
+    }
+    earlier, then = history(design, plan_for(truth | {"days": 40}, design))
+    both, _ = history(design, plan_for(truth | {"days": 80}, design))
+    later = median(seconds_to_close(life) for life in both if life.closed and life.started > then) / 3600
+    plan = Observed(design, earlier).filled(then).plan
+    found, unwidened = (simulate(design, each) for each in (plan, plan.model_copy(update={"based_on": None})))
+    stated, of_runs = found.median_hours_to_close, unwidened.median_hours_to_close
+    assert stated.low <= later <= stated.high
+    assert stated.low < of_runs.low < stated.mean == of_runs.mean < of_runs.high < stated.high
+
+
+def test_a_delay_is_not_taken_for_a_queue():
+    plan = plan_for({"arrivals_per_day": 8, "days": 60, "states": {"A": {"delay": "1bd"}}}, desk())
+    found = Observed(desk(), history(desk(), plan)[0]).filled().plan.states["A"]
+    assert seconds_of(desk(), found.work) == 0
+    assert seconds_of(desk(), found.delay) == pytest.approx(8 * 3600, rel=0.15)
+
+
+def test_how_far_ahead_dates_lie_is_found_again_from_their_deadlines():
+    design = by_a_date("before: 2d")
+    plan = plan_for({"arrivals_per_day": 5, "days": 60, "fields": {"day": {"3": 1, "20": 3}}}, design)
+    found = Observed(design, history(design, plan)[0]).filled().plan
+    assert found.fields["day"] == pytest.approx({"3": 25, "20": 75}, abs=8)
+
+
 def test_the_work_and_the_people_behind_a_queue_are_found_again():
     design = desk("DONE: {by: group:DESK, next: END}, AGAIN: {by: group:DESK, next: A}")
     state = {"work": "30m", "outcomes": {"DONE": 80, "AGAIN": 20}}
     plan = plan_for({"arrivals_per_day": 30, "days": 60, "people": {"DESK": 3}, "states": {"A": state}}, design)
-    run = Run(Mover(design, plan), plan, 0, keeps_cases=True)
-    run.play(lambda _: True)
-    found = Observed(design, lives_of(design, run.histories())).filled().plan
+    found = Observed(design, history(design, plan)[0]).filled().plan
     assert (found.people, found.arrivals_per_day) == ({"DESK": 3}, pytest.approx(30, rel=0.06))
     assert seconds_of(design, found.states["A"].work) == pytest.approx(1800, rel=0.1)
     assert found.states["A"].outcomes == pytest.approx({"DONE": 80, "AGAIN": 20}, abs=3)

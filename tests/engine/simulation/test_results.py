@@ -17,6 +17,17 @@ def desk(outcomes="DONE: {by: group:DESK, next: END}", more="", actions=""):
     return process(f"groups: {{DESK: {{}}}}\nactions: {{{actions}}}\nstates: {{{states}}}")
 
 
+def by_a_date(span):
+    return process(f"""
+fields: {{day: {{type: date, required: true}}}}
+states:
+  A:
+    kind: start
+    due_in: {{field: day, {span}}}
+    outcomes: {{DONE: {{by: admins, ends: complete}}, LATE: {{after: due, next: MOVE}}}}
+  MOVE: {{by: admins, edit: day, outcomes: {{AGAIN: {{next: A}}}}}}""")
+
+
 def simulated(design, arrivals, people, state=None, **more):
     plan = {"arrivals_per_day": arrivals, "people": {"DESK": people}, "states": {"A": {"work": "30m", **(state or {})}}}
     return simulate(design, plan_for({"days": 50, "runs": 3} | plan | more, design))
@@ -92,6 +103,18 @@ states:
         design, plan_for({"arrivals_per_day": 20, "runs": 1, "fields": {"amount": {"5": 9, "101": 1}}}, design)
     )
     assert found.states["BIG"].visits.mean / found.arrived.mean == pytest.approx(0.1, abs=0.015)
+
+
+def test_no_deadline_has_passed_when_its_made_up_date_is_given():
+    found = simulate(by_a_date("before: 10bd"), plan_for({"arrivals_per_day": 5, "runs": 1}, by_a_date("before: 10bd")))
+    assert found.states["MOVE"].visits.high == 0 < found.closed.low
+
+
+def test_a_plan_says_how_far_ahead_a_date_lies_and_one_that_has_run_out_is_given_anew():
+    design = by_a_date("before: 3d")
+    found = simulate(design, plan_for({"arrivals_per_day": 20, "fields": {"day": {"1": 1, "+9": 3}}}, design))
+    assert found.states["MOVE"].visits.mean / found.arrived.mean == pytest.approx(1 / 3, abs=0.1)
+    assert found.closed == found.arrived
 
 
 def test_tracks_run_at_once_and_are_planned_by_path():

@@ -50,6 +50,7 @@ def test_it_prints_waits_and_load_with_their_ranges(run):
 def test_two_plans_stand_side_by_side(run):
     printed = run("simulate", "design.yaml", "plan.yaml", "--other-plan", "b.yaml", b=PLAN.replace("E: 3", "E: 1"))
     assert "Other: The queue at Review never stops growing" in printed.stdout
+    assert "Admins, managers and requesters are always free" in printed.stdout
     assert "First: The queue" not in printed.stdout
 
 
