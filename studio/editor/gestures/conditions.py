@@ -1,5 +1,6 @@
 """A condition of one test, which is all that the diagram asks for. A field that it names is made if it is new."""
 
+from collections import Counter
 from typing import Any
 
 from wtforms import SelectField
@@ -9,7 +10,7 @@ from engine.definition.editing.workbench import EditError, Workbench, key_named
 from engine.definition.fields import Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.number import NumberField
-from engine.definition.keys import label_from_key
+from engine.definition.keys import KeyMap, fold, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.spec.when import When
@@ -26,8 +27,11 @@ def _tests(field: Field) -> dict[str, str]:
     return {name: worded(field.test_labels[name]) for name in simple}
 
 
-def _testable(process: Process) -> list[Field]:
-    return [field for field in process.fields.values() if widget_for(field).control in ("line", "lines", "menu")]
+def testable_in(process: Process) -> KeyMap[Field]:
+    """A field is known here only by its name, which must then be no other's."""
+    names = Counter(fold(field.label) for field in process.fields.values())
+    simple = (field for field in process.fields.values() if widget_for(field).control in ("line", "lines", "menu"))
+    return KeyMap({field.key: field for field in simple if names[fold(field.label)] == 1 and _tests(field)})
 
 
 def field_facts(process: Process) -> list[dict[str, Any]]:
@@ -39,18 +43,18 @@ def field_facts(process: Process) -> list[dict[str, Any]]:
             "values": [worded(offer.label) for offer in widget_for(field).offers()],
             "type": widget_for(field).attributes("").get("type", "text"),
         }
-        for field in (_NEW_FIELD, *_testable(process))
+        for field in (_NEW_FIELD, *testable_in(process).values())
     ]
 
 
-def as_typed(process: Process, when: When) -> dict[str, str] | None:
+def as_typed(testable: KeyMap[Field], when: When) -> dict[str, str] | None:
     """None for a condition that takes the outcome's form."""
     match [(key, *test) for clause in when for key, tests in clause.items() for test in tests.items()]:
         case []:
             return {}
         case [(key, test, (operand,))]:
-            field = process.fields.find(key)
-            if field and field in _testable(process) and test in _tests(field) and field.fits(operand):
+            field = testable.find(key)
+            if field and test in _tests(field) and field.fits(operand):
                 text, offers = widget_for(field).for_typing(operand), widget_for(field).offers()
                 value = next((worded(offer.label) for offer in offers if offer.value == text), text)
                 return {"subject": field.label, "test": test, "value": value}
@@ -68,7 +72,7 @@ class OneTest(Form):
         fields = bench.before.process.fields
         key = key_named({key: field.label for key, field in fields.items()}, self.subject.data)
         field = fields[key] if key else _NEW_FIELD
-        if key and field not in _testable(bench.before.process):
+        if key and key not in testable_in(bench.before.process):
             raise EditError(say("This field is tested in the outcome’s form."), "subject")
         if self.test.data not in _tests(field):
             raise EditError(say("It does not fit the field."), "test")

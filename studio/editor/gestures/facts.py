@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from engine.definition.compiled import Outcome, Process, State
+from engine.definition.compiled import Outcome, State
 from engine.definition.design import Design
 from engine.definition.editing.arrows import way_on
+from engine.definition.fields import Field
+from engine.definition.keys import KeyMap
 from engine.definition.paths import TOP
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec, StateSpec
@@ -12,15 +14,15 @@ from engine.definition.targets import read_target
 from engine.definition.words.parts import role_words
 from engine.messages import worded
 from engine.operations.designs.shown import form_fingerprint
-from studio.editor.gestures.conditions import as_typed, field_facts
+from studio.editor.gestures.conditions import as_typed, field_facts, testable_in
 
 
 def facts_of(design: Design) -> dict[str, Any]:
-    process, parts = design.process, {}
+    process, testable, parts = design.process, testable_in(design.process), {}
 
     def note(place: Place, part: State | Outcome) -> None:
         spec = part_at(process.spec, place)
-        own = _of_state(part, spec) if isinstance(part, State) else _of_outcome(process, part, spec)
+        own = _of_state(part, spec) if isinstance(part, State) else _of_outcome(testable, part, spec)
         by = [(text, worded(role_words(process, read_target(text)))) for text in spec.by]
         seen = form_fingerprint(design, place)
         parts[str(place)] = {"name": part.label, "seen": seen, "off": spec.child_disabled, "by": by, **own}
@@ -52,11 +54,11 @@ def _of_state(state: State, spec: StateSpec) -> dict[str, Any]:
     }
 
 
-def _of_outcome(process: Process, outcome: Outcome, spec: OutcomeSpec) -> dict[str, Any]:
+def _of_outcome(testable: KeyMap[Field], outcome: Outcome, spec: OutcomeSpec) -> dict[str, Any]:
     whens = [option.when for option in spec.next] or [spec.when]
     return {
         "paths": [option.path for option in outcome.options],
-        "conditions": [as_typed(process, when) for when in whens],
+        "conditions": [as_typed(testable, when) for when in whens],
         "stays": spec.stays,
         "hasOwnRules": bool(spec.needs) or spec.after is not None,
     }

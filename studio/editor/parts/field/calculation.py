@@ -14,7 +14,7 @@ from engine.definition.spec.calculation import KINDS, NUMBER
 from engine.messages import say
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import Row, SettingsForm, listed
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu, TestedFields
+from studio.editor.parts.field.menus import ConditionOffers, FieldCondition, FieldOffers, SelectMenu
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -104,7 +104,7 @@ class CalculationForm(SettingsForm):
 
     def offers_within(self, name: str, offers: Offers) -> Offers:
         columns = self.table.columns if self.table else {}
-        return TestedFields(offers, columns) if name == self.where.short_name else offers
+        return ConditionOffers(offers, columns) if name == self.where.short_name else offers
 
     @property
     def lists_operands(self) -> bool:

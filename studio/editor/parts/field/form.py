@@ -17,7 +17,7 @@ from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import PartForm
 from studio.editor.parts.field.column import ColumnRow
 from studio.editor.parts.field.inputs import FieldInputs, types_with
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, TestedFields
+from studio.editor.parts.field.menus import ConditionOffers, FieldCondition, FieldOffers
 from studio.inputs.rows import Rows
 
 
@@ -59,7 +59,7 @@ class FieldForm(FieldInputs, PartForm):
     def offers_within(self, name: str, offers: Offers) -> Offers:
         assert isinstance(offers, FieldOffers)
         if name == self.shown_when.short_name:
-            return TestedFields(offers, offers.others(worked_out_from=True))
+            return ConditionOffers(offers, offers.others(worked_out_from=True))
         return super().offers_within(name, offers)
 
     def validate(self, extra_validators: Any = None) -> bool:

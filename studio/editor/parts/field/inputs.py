@@ -19,7 +19,7 @@ from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import KeepingForm
 from studio.editor.parts.field.calculation import CalculationForm
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu, TestedFields
+from studio.editor.parts.field.menus import ConditionOffers, FieldCondition, FieldOffers, SelectMenu
 from studio.inputs.text import name_field
 from studio.inputs.value import ValueInput
 
@@ -128,7 +128,7 @@ class FieldInputs(KeepingForm):
         if name != self.required_when.short_name:
             return offers
         tested = {key: of for key, of in offers.others().items() if not offers.table or key in offers.table.columns}
-        return TestedFields(offers, tested)
+        return ConditionOffers(offers, tested)
 
     def is_shown(self, name: str) -> bool:
         """A stored setting that does not go with the others is shown until they change, so that it can be cleared."""

@@ -46,7 +46,7 @@ class FieldCondition(Condition):
     ROW = _FieldTest
 
 
-class TestedFields(Offers):
+class ConditionOffers(Offers):
     """For a condition on these fields or columns. No address could find them again, so each picker gets them all."""
 
     def __init__(self, offers: Offers, fields: Mapping[str, Field]) -> None:

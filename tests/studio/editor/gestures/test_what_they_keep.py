@@ -7,6 +7,8 @@ from engine.definition.targets.of_the_request import Decider
 from engine.diagram import layout
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg
+from studio.editor.gestures.conditions import field_facts
+from tests.studio.editor.parts.claims import Draft, claim
 from tests.studio.forms import Panel, complaints
 
 
@@ -118,3 +120,21 @@ def test_a_step_behind_a_disabled_one_is_told_why_no_request_comes(hand, owner):
     Panel(owner, hand.key, "QUOTE").save(child_disabled="y")
     said = {finding.marked: finding.message for finding in check(hand.design.process).findings}
     assert said["FINANCE"] == "No request can ever reach Finance: what leads to it is disabled."
+
+
+def test_a_condition_on_one_of_two_fields_of_one_name_is_left_to_the_form(site, owner, hand_on):
+    fields = {key: {"type": "number", "label": "Amount"} for key in ("advance", "amount")}
+    Draft(site, owner, claim() | {"fields": fields})
+    hand = hand_on("CLAIM")
+    assert hand.facts()["CHECK.APPROVED"]["conditions"] == [None, {}]
+    answer = hand.attempt("condition", "CHECK.APPROVED", subject="Amount", test="gt", value="2000")
+    assert answer.json["errors"] == {"subject": "This field is tested in the outcome’s form."}
+
+
+def test_a_field_of_several_choices_is_left_to_the_form(site, owner, hand_on):
+    tags = {"type": "choice", "multiple": True, "choices": ["Urgent", "Abroad"]}
+    Draft(site, owner, claim() | {"fields": {"amount": {"type": "number"}, "tags": tags}})
+    hand = hand_on("CLAIM")
+    assert [field["name"] for field in field_facts(hand.design.process)] == ["", "Amount"]
+    answer = hand.attempt("condition", "CHECK.APPROVED", subject="Tags", test="eq", value="Urgent")
+    assert answer.json["errors"] == {"subject": "This field is tested in the outcome’s form."}
