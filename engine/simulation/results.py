@@ -1,12 +1,13 @@
 """A plan run several times, and what came of it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import sqrt
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.messages import say, say_number, sentences
+from engine.progress import Progress, Stopped
 from engine.simulation.cases import StateCounts
 from engine.simulation.hours import Hours
 from engine.simulation.moving import Mover
@@ -18,13 +19,6 @@ MAX_STEPS = 5_000_000  # that cannot be remembered
 # Unless a plan says how many, runs go on until about a second's work is done. A real step costs as much as ten votes.
 _USUAL_RUNS, _USUAL_EFFORT, _EFFORT_OF_A_STEP = 20, 200_000, 10
 _MOST_DOUBT = 100
-
-# It takes how much is done, and of how much. It says whether to go on.
-Progress = Callable[[int, int], bool]
-
-
-class Stopped(Exception):
-    """Its progress said not to go on."""
 
 
 class TooLong(Exception):

@@ -8,7 +8,7 @@ from threading import Event
 
 import click
 
-from engine.scenarios.faults.report import Progress
+from engine.progress import Progress
 
 _STEPS = 100
 

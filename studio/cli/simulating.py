@@ -9,8 +9,9 @@ import click
 from engine.definition.compiled import Process
 from engine.formats.errors import FileError
 from engine.formats.plan_file import read_plan
+from engine.progress import Stopped
 from engine.simulation.plan import Plan
-from engine.simulation.results import Stopped, TooLong, side_by_side
+from engine.simulation.results import TooLong, side_by_side
 from engine.simulation.words import Side, tables_of, warnings_of, who_queues
 from studio.cli.files import FILE, chosen_process, content_of, reporting_problems
 from studio.cli.progress import shown_progress

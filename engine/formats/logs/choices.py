@@ -1,13 +1,9 @@
 """What the reading of a log may be told, and what it gives back."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.formats.importing.choices import Question
 from engine.logs.log import EventLog
-
-# It is told how far the reading has come, and of how much. It answers whether to go on.
-Progress = Callable[[int, int], bool]
 
 
 class LogChoices(NamedTuple):
@@ -33,7 +29,3 @@ class Preview(NamedTuple):
 class ReadLog(NamedTuple):
     log: EventLog
     notes: tuple[str, ...] = ()
-
-
-class Stopped(Exception):
-    """Whoever follows the progress no longer wants the log."""

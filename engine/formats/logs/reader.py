@@ -10,7 +10,7 @@ from typing import IO, NamedTuple, cast
 from engine.formats.errors import FileError
 from engine.formats.importing.choices import Unclear
 from engine.formats.importing.naming import name_from_file
-from engine.formats.logs.choices import LogChoices, Preview, Progress, ReadLog, Stopped
+from engine.formats.logs.choices import LogChoices, Preview, ReadLog
 from engine.formats.logs.moments import Clock, OtherOrder, questions_of
 from engine.formats.logs.rows import text_table, workbook_tables
 from engine.formats.logs.table import LaidOut, gather_table, laid_out
@@ -19,6 +19,7 @@ from engine.formats.process_file import extension
 from engine.formats.tables.reading.cells import Sheet
 from engine.formats.tables.reading.columns import heading_row
 from engine.messages import say
+from engine.progress import Progress, Stopped
 
 MAX_UNPACKED_BYTES = 4 * 1024**3
 EXTENSIONS = ("xes", "gz", "csv", "tsv", "txt", "xlsx")

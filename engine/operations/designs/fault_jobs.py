@@ -1,7 +1,8 @@
 """The long work on a design's tests, as its child process does it. It imports nothing of the store."""
 
 from engine.definition.design import Design
-from engine.scenarios.faults.report import FaultReport, Progress, judge
+from engine.progress import Progress
+from engine.scenarios.faults.report import FaultReport, judge
 from engine.scenarios.writing.generate import Generated, generate
 
 

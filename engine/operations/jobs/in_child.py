@@ -12,9 +12,6 @@ from engine.operations.errors import OperationError
 
 TELL_EVERY_SECONDS = 0.1
 
-# It takes how much is done, and of how much. It says whether to go on.
-Progress = Callable[[int, int], bool]
-
 
 def perform(
     parent: Parent, language: str, work: Callable[..., Any], arguments: tuple[Any, ...]

@@ -5,13 +5,14 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.formats.logs.choices import LogChoices, Progress, Stopped
+from engine.formats.logs.choices import LogChoices
 from engine.formats.logs.first_design import first_design
 from engine.formats.logs.lives import last_moment, lives_of
 from engine.formats.logs.reader import read_log
 from engine.insights.facts import facts_of
 from engine.insights.figures import Figures, figures_of
 from engine.logs.log import EventLog
+from engine.progress import Progress, Stopped
 
 
 class Digest(NamedTuple):

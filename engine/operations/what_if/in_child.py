@@ -6,14 +6,14 @@ from pathlib import Path
 
 from engine.definition.design import Design
 from engine.formats.logs.choices import LogChoices
-from engine.formats.logs.choices import Stopped as ReadingStopped
 from engine.formats.logs.observed import plan_from_log
 from engine.formats.logs.reader import read_log
 from engine.logs.matching import BadMatch, Corrections
 from engine.operations.errors import Invalid
+from engine.progress import Progress, Stopped
 from engine.simulation.observed import Filled
 from engine.simulation.plan import Plan
-from engine.simulation.results import Progress, Results, Stopped, TooLong, side_by_side
+from engine.simulation.results import Results, TooLong, side_by_side
 
 
 def simulating(progress: Progress, sides: Sequence[tuple[str, str]]) -> list[Results] | None:
@@ -30,7 +30,7 @@ def simulating(progress: Progress, sides: Sequence[tuple[str, str]]) -> list[Res
 def planning(
     progress: Progress, path: Path, name: str, choices: LogChoices, design: str, corrections: Corrections
 ) -> Filled | None:
-    with suppress(ReadingStopped):
+    with suppress(Stopped):
         log, _ = read_log(path, name, choices, progress)
         try:
             return plan_from_log(Design.from_text(design).process, log, corrections)

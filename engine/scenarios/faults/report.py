@@ -1,24 +1,17 @@
 """Which planted faults a process's tests notice."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
+from engine.progress import Progress, Stopped
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.faults.fault import Faulty
 from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, search
 from engine.scenarios.faults.judging import is_noticed
 from engine.scenarios.faults.planting import planted
 from engine.scenarios.faults.suite import Suite
-
-# Is told how much is done, of how much, and says whether to go on.
-Progress = Callable[[int, int], bool]
-
-
-class Stopped(Exception):
-    pass
 
 
 class Pace:

@@ -12,6 +12,7 @@ from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.process import ProcessSpec, RuleSpec
 from engine.definition.spec.scenario import REQUESTER, Step, TestPerson
 from engine.definition.targets import Anyone
+from engine.progress import Progress, Stopped
 from engine.scenarios.covering.marks import Item, items
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
@@ -20,7 +21,7 @@ from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, sear
 from engine.scenarios.faults.idle_fields import is_idle
 from engine.scenarios.faults.judging import is_noticed
 from engine.scenarios.faults.planting import planted
-from engine.scenarios.faults.report import Missed, Pace, Progress, Stopped
+from engine.scenarios.faults.report import Missed, Pace
 from engine.scenarios.playing.cast import Cast, cast_of, made_up_people, names_for
 from engine.scenarios.writing.growing import Growing, marks_at
 from engine.scenarios.writing.revealing import Revealer

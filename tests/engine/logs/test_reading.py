@@ -8,10 +8,11 @@ from openpyxl import Workbook
 
 from engine.formats.errors import FileError
 from engine.formats.logs import gathering, reader
-from engine.formats.logs.choices import LogChoices, Stopped
+from engine.formats.logs.choices import LogChoices
 from engine.formats.logs.first_design import first_design
 from engine.formats.logs.moments import Clock
 from engine.formats.logs.reader import is_log, preview_of, read_log
+from engine.progress import Stopped
 from tests.event_logs import CLAIMS, csv_of, events_of, log_of
 
 EVENTS = events_of(CLAIMS)

@@ -4,8 +4,9 @@ import pytest
 
 from engine.definition.compile import compile_document
 from engine.examples import examples
+from engine.progress import Stopped
 from engine.simulation.plan import plan_for
-from engine.simulation.results import Stopped, simulate
+from engine.simulation.results import simulate
 from engine.simulation.words import warnings_of
 from tests.engine.harness import process
 
