@@ -22,6 +22,8 @@ def party_words(process: Process, people: Iterable[Target]) -> str:
 
 def _parties(holder: State) -> Iterator[tuple[Target, ...]]:
     for state in (state for track in holder.tracks if not track.disabled for state in track.states.values()):
+        if state.disabled:
+            continue
         if people := performers(state.outcomes.values()):
             yield tuple(people)
         yield from _parties(state)

@@ -98,6 +98,22 @@ def test_lanes_are_drawn_within_each_band():
     assert {"Several parties", "IT", "Lawyers"} <= set(lanes)
 
 
+def test_a_folded_holder_lies_in_the_lane_of_those_who_still_decide():
+    process = design("""
+        groups: {OPS: {label: Operators}}
+        states:
+          WORK:
+            kind: start
+            tracks:
+              T:
+                states:
+                  DO: {kind: start, by: group:OPS, outcomes: {DONE: {ends: complete}}}
+                  OLD: {child_disabled: true, by: manager, outcomes: {DONE: {ends: complete}}}
+            outcomes: {OVER: {after: 0, when: {tracks: {all: complete}}, ends: complete}}
+    """)
+    assert [words(lane) for lane in groups(page(process, lanes=True, tracks=False), "lane")] == [["Operators"]]
+
+
 def test_files_have_no_buttons():
     assert groups(page(TRACKS), "chevron")
     assert "chevron" not in svg(draw(TRACKS))
