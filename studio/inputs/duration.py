@@ -4,6 +4,7 @@ from typing import Any
 
 from wtforms import Field
 
+from engine.definition.keys import fold
 from engine.definition.time.durations import UNITS, read_duration
 from engine.messages import say
 
@@ -34,6 +35,6 @@ class DurationField(Field):
             self.data = "due"
         elif self.amount.strip():
             try:
-                self.data = str(read_duration(f"{self.amount.strip().replace(',', '.')}{self.unit}"))
+                self.data = str(read_duration(f"{fold(self.amount).strip().replace(',', '.')}{self.unit}"))
             except ValueError:
                 raise ValueError(say("Type a number such as 3 or 1.5, for a span of up to ten years.")) from None

@@ -106,14 +106,16 @@ def review(key: str) -> ResponseReturnValue:
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:
         return render_template("versions/exploring.html", here=here, is_update=True), 202, {"HX-Reswap": "none"}
-    people = roster(site(), actor(), key).people
+    staffing = findings_with_members(here.process, roster(site(), actor(), key).people)
+    of_members = {(each.code, each.place) for each in staffing}  # What test people show of these is no news.
     failures = here.verdict.failures[:FAILURES_SHOWN] if here.verdict else []
     context = {
         "form": form,
         "approval": approval_standing(site(), actor(), key),
         "failures": failing_tests(here.process, failures),
         "coverage": _coverage_words(tested(here.design)[1]),
-        "staffing": findings_with_members(here.process, people),
+        "findings": [each for each in here.findings if (each.code, each.place) not in of_members],
+        "staffing": staffing,
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
         **_comparison(here, here.opened.latest_version),
     }

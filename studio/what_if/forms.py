@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from wtforms import Field, SelectField, StringField, TextAreaField
 
 from engine.definition.compiled import Process, State
+from engine.definition.keys import fold
 from engine.definition.paths import path_in
 from engine.definition.words.parts import state_label
 from engine.insights.words import state_words
@@ -124,7 +125,7 @@ class PlansForm(Form):
                 holder = data
                 for step in row.path[:-1]:
                     holder = holder.setdefault(step, {})
-                holder[row.path[-1]] = _shares(field.data) if row.kind == "values" else field.data
+                holder[row.path[-1]] = _shares(field.data) if row.kind == "values" else fold(field.data)
         if "arrivals_per_day" not in data:
             self._complain(self["a.arrivals_per_day"], say("Say how many requests arrive."))
             return None
@@ -143,5 +144,5 @@ class PlansForm(Form):
 
 def _shares(text: str) -> dict[str, str]:
     """A line with no share has 1."""
-    lines = (line.rpartition(":") for line in text.splitlines() if line.strip())
-    return dict((value.strip(), share) if colon else (share.strip(), "1") for value, colon, share in lines)
+    lines = ((line if ":" in line else line.replace("\uff1a", ":")).rpartition(":") for line in text.splitlines() if line.strip())
+    return dict((value.strip(), fold(share)) if colon else (share.strip(), "1") for value, colon, share in lines)

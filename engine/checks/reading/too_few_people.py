@@ -192,10 +192,8 @@ def _finding(
     absent += (target for target in action.by if target.kept_in == "manager" and not situation.active_people((target,)))
     why, fix = next(filter(None, (t.possible_absence(referent_label(process, t), name) for t in absent)), ("", ""))
     if not why:
-        only = say_count("Yet only %(count)s person can do it.", "Yet only %(count)s people can do it.", filled)
         why = sentences(
-            only if filled else say("Yet nobody can do it."),
-            "" if for_all else say("This happens when %(name)s is the requester.", name=name),
+            _how_few(filled, "" if for_all else name),
             say("Nobody gives two of the votes that it needs.") if len(pool) >= pool.seats else "",
             "" if staffing.is_real else say("This goes by the test people."),
         )
@@ -205,6 +203,16 @@ def _finding(
             say("Or ask for fewer.") if pool.seats > 1 or len(pool) >= pool.seats else "",
         )
     return _shortage(staffing, place, action, why, fix)
+
+
+def _how_few(filled: int, requester: str) -> str:
+    """Without a requester, it holds whoever that is."""
+    if requester and filled:
+        return say("Yet too few people can do it when %(name)s is the requester.", name=requester)
+    if requester:
+        return say("Yet nobody can do it when %(name)s is the requester.", name=requester)
+    only = say_count("Yet only %(count)s person can do it.", "Yet only %(count)s people can do it.", filled)
+    return only if filled else say("Yet nobody can do it.")
 
 
 def _shortage(staffing: Staffing, place: Place, action: Action, why: str, fix: str) -> Finding:

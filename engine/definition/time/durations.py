@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
+from engine.definition.keys import fold
 from engine.messages import say, say_count, sentences
 
 UNITS = {
@@ -51,7 +52,7 @@ class Duration(NamedTuple):
 
 
 def read_duration(text: str) -> Duration:
-    spelled = " ".join(text.lower().split())
+    spelled = " ".join(fold(text).split())
     if spelled == "0":
         return Duration(Decimal(0), "m")
     match = _DURATION.fullmatch(spelled)

@@ -10,7 +10,7 @@ QUORUM = one_state("needs: TWO, ends: complete", rest="groups: [G]\nactions: {TW
 def test_a_quorum_that_fails_only_when_the_requester_is_in_the_group():
     [finding] = quick_findings(design(QUORUM), site([7, 8]))
     assert finding.code == "too_few_people"
-    assert "when u7 is the requester" in finding.message
+    assert "Yet too few people can do it when u7 is the requester." in finding.message
     assert codes(QUORUM, site([7, 8, 9])) == []
     assert codes(QUORUM + "own_requests: true", site([7, 8])) == []
     assert codes(QUORUM.replace("[G]", "[G, H]") + "started_by: group:H", site([7, 8])) == []

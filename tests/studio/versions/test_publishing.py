@@ -211,3 +211,11 @@ def test_the_review_gives_the_reason_of_an_intended_finding_and_warns_of_one_app
     exclude = "#review button:-soup-contains('Exclude whoever decided First')"
     assert owner.post(page.select_one(exclude)["hx-post"]).status_code < 400
     assert not owner.page(f"{URL}/publish").select(exclude)
+
+
+def test_a_named_approvers_own_request_is_warned_of_once(owner, draft):
+    draft("""
+        test_people: {owner: {}}
+        states: {CHECK: {kind: start, by: "user:owner", outcomes: {OK: {ends: complete}}}}
+        """)
+    assert owner.page(f"{URL}/publish").select_one("#review").text.count("Check › Ok needs owner.") == 1

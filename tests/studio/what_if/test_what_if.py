@@ -107,3 +107,7 @@ def test_two_plans_are_compared_in_a_browser_even_when_that_takes_long(admin, br
     page.get_by_text("Plan A: The queue at Review never stops growing").wait_for()
     assert figures(BeautifulSoup(page.content(), "html.parser"), "Finance")[0] in ("99%", "100%")
     assert "Plan B: The queue" not in page.content()
+
+
+def test_an_input_methods_wide_digits_are_digits(admin):
+    sent(admin, {"a.arrivals_per_day": "\uff12", "a.days": "\uff15"})

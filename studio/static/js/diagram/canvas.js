@@ -13,7 +13,7 @@
   const badge = (part, mark) => {
     part.querySelector(":scope > .mark-badge")?.remove();
     if (!mark || !part.matches(".state, .track, .caption")) return;
-    const [x, y] = part.matches(".caption") ? [-4, 9] : [part.querySelector(":scope > .outline").width.baseVal.value - 3, 3];
+    const [x, y] = part.matches(".caption") ? [part.matches(".state > *") ? -10 : -4, 9] : [part.querySelector(":scope > .outline").width.baseVal.value - 3, 3];
     const sign = document.querySelector(`[data-explains=${mark}] span`).textContent;
     part.insertAdjacentHTML("beforeend", `<g class="mark-badge" transform="translate(${x} ${y})"><circle r="7.5"/><text y="4">${sign}</text></g>`);
   };
