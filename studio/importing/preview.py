@@ -8,6 +8,7 @@ from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.changes.designs import Change, losses
 from engine.definition.compiled import Process
+from engine.definition.spec.library import Library
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
@@ -34,9 +35,9 @@ def shown_processes(report: ImportReport) -> list[Shown]:
     return [_shown(imported, index < MAX_DIAGRAMS) for index, imported in enumerate(report.processes)]
 
 
-def library_additions(report: ImportReport) -> list[str]:
-    added = grouped(report.new_items).items()
-    return [headed(counted_items(level, len(keys)), list_of(keys, most=MOST_NAMED)) for level, keys in added]
+def library_additions(report: ImportReport, library: Library) -> list[str]:
+    added = grouped((level, library.label(level, key)) for level, key in report.new_items).items()
+    return [headed(counted_items(level, len(names)), list_of(names, most=MOST_NAMED)) for level, names in added]
 
 
 def _shown(imported: Imported, drawn: bool) -> Shown:

@@ -92,7 +92,8 @@ def _preview_or_import(source: Source) -> ResponseReturnValue:
         report = import_document(site(), actor(), read, preview=True)
     except OperationError as error:
         return preview(problem=str(error), notes=read.reading.notes), status_of(error)
-    shown = {"processes": shown_processes(report), "additions": library_additions(report), "seen": report.fingerprint}
+    additions = library_additions(report, read.reading.document.library)
+    shown = {"processes": shown_processes(report), "additions": additions, "seen": report.fingerprint}
     return preview(warning=warning, notes=read.reading.notes, **shown), 409 if warning else 200
 
 

@@ -144,5 +144,6 @@ class PlansForm(Form):
 
 def _shares(text: str) -> dict[str, str]:
     """A line with no share has 1."""
-    lines = ((line if ":" in line else line.replace("\uff1a", ":")).rpartition(":") for line in text.splitlines() if line.strip())
+    typed = (line if ":" in line else line.replace("\uff1a", ":") for line in text.splitlines())
+    lines = (line.rpartition(":") for line in typed if line.strip())
     return dict((value.strip(), fold(share)) if colon else (share.strip(), "1") for value, colon, share in lines)

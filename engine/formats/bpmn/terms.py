@@ -2,7 +2,7 @@
 
 import re
 
-from engine.messages import say, say_in
+from engine.messages import say, say_in, worded
 
 _TERMS = {
     "task": say_in("BPMN", "task"),
@@ -59,5 +59,5 @@ def term(tag: str) -> str:
 def described(tag: str, name: str, identifier: str = "") -> str:
     """`parallel gateway “Split”`, by its id if it has no name."""
     if name:
-        return say("%(element)s “%(name)s”", element=term(tag), name=name[:80])
+        return say("%(element)s “%(name)s”", element=term(tag), name=worded(name)[:80])
     return say("%(element)s %(id)s", element=term(tag), id=identifier[:80]) if identifier else term(tag)

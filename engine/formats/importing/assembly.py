@@ -18,7 +18,7 @@ from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
 from engine.formats.importing.words import REQUESTER
 from engine.formats.process_file import MAX_PROBLEMS
-from engine.messages import list_of, say, say_number
+from engine.messages import list_of, say, say_number, worded
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -45,7 +45,7 @@ def headed(heading: str, text: str) -> str:
 
 
 def quoted(name: str) -> str:
-    return say("“%(name)s”", name=" ".join(name.split())[:MAX_LABEL_LENGTH])
+    return say("“%(name)s”", name=" ".join(worded(name).split())[:MAX_LABEL_LENGTH])
 
 
 def some_of(names: Iterable[str]) -> str:

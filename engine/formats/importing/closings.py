@@ -16,7 +16,7 @@ from engine.formats.importing.expressions import compares
 from engine.formats.importing.naming import clipped, key_of
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step
 from engine.formats.importing.words import APPROVING, TELLING
-from engine.messages import say
+from engine.messages import joined, say
 
 Steps = dict[str, Step[Any]]
 Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and a guess
@@ -89,7 +89,7 @@ def _ask_where_unclear(steps: Steps, lasts: dict[str, str], ask: Ask) -> None:
         if is_unclear and not route.verdict and end.closes_as and sharers[lasts[route.state]] == 1:
             end.doubtful = not verdict_in(end.label)
         elif is_unclear and len(way_out.routes) == 1:
-            place = f"{steps[key].label} › {way_out.label}"
+            place = joined(" › ", (steps[key].label, way_out.label))
             route.verdict = ask(f"{key}.{name.outcome}", place, route.verdict or "complete")
 
 

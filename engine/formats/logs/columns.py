@@ -33,13 +33,14 @@ _HEADINGS = {  # not a message
         claimid documentid reference number key id fallid 케이스id 케이스 사례 사례번호 문서번호 요청번호 접수번호
         신청번호 건번호 ケースid ケース 案件id 案件番号 案件 申請番号 受付番号 案例id 案例 案例编号 单号 工单号""",
     "activity": """conceptname activity activityname task taskname step stepname event eventname action state
-        status newstatus tostatus stage operation eventtype aktivität 활동 액티비티 활동명 작업 업무 단계 상태
-        アクティビティ 活動 作業 タスク 工程 ステップ ステータス 状態 活动 任务 步骤 节点 状态""",
+        status newstatus tostatus stage operation eventtype aktivität 활동 액티비티 활동명 작업 작업명 업무 단계
+        처리단계 처리내용 상태 アクティビティ 活動 作業 作業名 作業内容 タスク 工程 工程名 ステップ 処理 処理名 処理内容
+        ステータス 状態 活动 任务 步骤 节点 状态""",
     "time": """timetimestamp completetimestamp endtimestamp completetime completiontime endtime completedat
         completed complete finished finishedat ended endedat end enddate timestamp datetime eventtime date time
         when at changedat changed updated createdat created zeitstempel 완료일시 종료일시 완료시각 처리일시
-        타임스탬프 일시 날짜 일자 시각 시간 完了日時 終了日時 タイムスタンプ 日時 日付 時刻 完成时间 结束时间
-        时间戳 日期 时间""",
+        타임스탬프 일시 날짜 일자 시각 시간 完了日時 終了日時 処理日時 タイムスタンプ 日時 日付 時刻 完成时间
+        结束时间 时间戳 日期 时间""",
     "clock": "time timeofday uhrzeit 시각 시간 時刻 時間 时间",
     "start": """starttimestamp starttime startedat started start startdate began begin 시작일시 시작시각 開始日時
         开始时间""",

@@ -29,7 +29,8 @@ class Branch(NamedTuple):
 def branch_of(state: State, library: Library) -> Branch:
     inherited = library.item("state", state.key).children
     unset = {key: library.label("outcome", key) for key in inherited if key not in state.outcomes}
-    return Branch(state, unset)
+    names = {outcome.label for outcome in state.outcomes.values()}  # Two items may read the same.
+    return Branch(state, {key: label for key, label in unset.items() if label not in names})
 
 
 def _deciders(design: Design, state: State) -> str:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from engine.formats.catalog import read_any, write_any
-from engine.messages import read_in
+from engine.messages import read_in, worded
 from tests.engine.formats.bpmn.drawing import end, flow, flows, gateway, model, node, task
 from tests.engine.formats.samples import EXAMPLES, only_process
 
@@ -39,6 +39,12 @@ def test_they_are_in_the_readers_language_under_the_same_keys(filename, text, la
     assert list(own) == list(english)
     assert any(re.search("[A-Za-z]", words) for words in english.values())
     assert [words for words in own.values() if re.search("[A-Za-z]", words)] == []
+
+
+def test_the_notes_quote_them_as_they_are_labelled():
+    with read_in("ja"):
+        notes = " ".join(map(worded, read_any(MODEL.encode(), "a.bpmn").notes))
+    assert "の後に終了」" in notes and "End" not in notes
 
 
 def test_our_own_export_gains_none_of_them():

@@ -204,3 +204,8 @@ def test_the_reading_tells_its_progress_and_can_be_stopped(tmp_path):
     with pytest.raises(Stopped):
         read_log(path, progress=lambda done, total: told.append(done / total) or len(told) < 2)
     assert 0.2 < told[0] < told[1] < 0.7
+
+
+@pytest.mark.parametrize("head", ["申請番号,処理内容,処理日時", "문서번호,처리 내용,처리 일시"])
+def test_an_offices_usual_headings_are_known(tmp_path, head):
+    assert list(log_of(tmp_path, f"{head}\n1,A,2024-01-02\n1,B,2024-01-03\n").activities) == ["A", "B"]

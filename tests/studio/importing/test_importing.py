@@ -57,6 +57,7 @@ def test_the_preview_shows_guesses_findings_and_what_the_library_gains(owner):
     assert len(preview.html.select(".import-diagram > svg")) == 2
     for words in ("Guessed to close a request as denied", "names the outcome “Success”", "2 qualifiers"):
         assert words in preview.text
+    assert "Make offer" in preview.html.find("h2", string="New in the library").parent.text
 
 
 def test_another_web_process_can_take_the_confirmation(site, owner):

@@ -4,6 +4,7 @@ from engine.operations.designs.library import read_library
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
 from tests.engine.harness import document
+from tests.studio.editor.parts.claims import Draft
 from tests.studio.forms import HTMX, Panel, complaints, values_of
 
 STANDARD, TECHNICAL = "STANDARD_JOB_APPLICATION", "TECHNICAL_JOB_APPLICATION"
@@ -118,3 +119,10 @@ def test_renaming_a_shared_state_in_a_process_leaves_the_others_alone(site, owne
         "Coding task",
     )
     assert "fixed" in complaints(Panel(owner, TECHNICAL, "INTERVIEW").send(key="TALK"))
+
+
+def test_the_library_suggests_no_outcome_that_reads_like_one_that_is_there(site, owner):
+    for key, outcome in (("FIRST", "YES"), ("SECOND", "APPROVED")):
+        states = {"CHECK": {"kind": "start", "outcomes": {outcome: {"ends": "complete"}}}}
+        Draft(site, owner, {"states": states}, key, {"outcomes": {outcome: {"label": "Agreed"}}})
+    assert "not configured" not in owner.page("/processes/SECOND/design").select_one("#board").text
