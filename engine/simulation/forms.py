@@ -8,13 +8,13 @@ from random import Random
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.definition.conditions import Test
+from engine.definition.conditions import Test, sound_tests
 from engine.definition.fields import Field
 from engine.definition.form.form import parts_of, sources_of
 from engine.run.commands import Changes
 from engine.run.form.giving import as_asked
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests
+from engine.scenarios.covering.parts import enabled_outcomes
 from engine.scenarios.playing.solving import Aim, Solver, anything
 from engine.scenarios.playing.typing_in import Typist
 from engine.simulation.dates import dates_behind, days_of_notice, due_rules
@@ -25,7 +25,7 @@ _TRIES = 40
 
 
 def field_tests(process: Process) -> Iterator[Test]:
-    whens = [when for _, outcome in enabled_outcomes(process) for when in conditions_of(outcome)]
+    whens = [when for _, outcome in enabled_outcomes(process) for when in outcome.conditions]
     for when in (*whens, *(track.when for track in process.tracks.values())):
         yield from (test for test in sound_tests(when) if isinstance(test.subject, str))
 

@@ -19,7 +19,7 @@ from engine.definition.words.parts import (
     target_words,
 )
 from engine.messages import list_of, say, say_count, sentences
-from engine.run.request import NOBODY, Data
+from engine.run.request import NOBODY, Data, with_values
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
@@ -153,7 +153,9 @@ def _exclude_the_most(situation: Situation, outcome: Outcome) -> None:
         for target in action.request_not_by:
             needed = Pool(situation, action)
             if target.field and len(needed):
-                request.data = {target.key: min(needed), **request.data}
+                field = process.fields.get(target.key)
+                named = field.convert(min(needed)) if field and field.names_people else None
+                request.data = with_values({}, {target.key: named, **request.data})
             elif target.state and target.is_defined(process):
                 ways = (_deciders_among(needed, situation, o) for o in process.states[target.key].outcomes.values())
                 request.deciders = {target.key: max(ways, key=len, default=NOBODY), **request.deciders}

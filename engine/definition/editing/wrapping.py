@@ -77,6 +77,16 @@ class _Selection:
                     "%(state)s leads back to the previous state, across the track’s edge.", state=self.label(key)
                 )
                 raise EditError(crosses)
+        names_deciders = any(state.by or state.line for state in self.inside.values())
+        for key, outcome in self.shared.items():
+            is_the_states = outcome.after is not None or (names_deciders and not (outcome.by or outcome.needs))
+            if is_the_states and not outcome.child_disabled:
+                lost = say(
+                    "%(outcome)s is offered everywhere and goes by each state’s own deciders or time, "
+                    "which a track would change.",
+                    outcome=outcome.label or self.bench.library.label("outcome", key),
+                )
+                raise EditError(lost)
         for key, state in self.inside.items():
             if state.kind in CLOSING_KINDS:
                 raise EditError(say("%(state)s closes the request, so leave it out.", state=self.label(key)))

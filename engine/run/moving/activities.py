@@ -142,7 +142,7 @@ def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
     source = fields.find(match[1]) if match else None
     if field.is_ordered and (word := Scope(fields).word(text, field)):
         return value_of(word, work, work.request.data) or ""
-    if source and source.holds_several and field.holds_several:
+    if source and source.holds is field.holds and (field.holds_several or field.holds_files):
         value = _value_of(work, source.key)
         return "" if value is None and not field.names_people else value
     if field.names_people:

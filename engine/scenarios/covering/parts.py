@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Action, Option, Outcome, Process, State
-from engine.definition.conditions import Condition
 from engine.definition.conditions import sound_tests as sound_tests
 from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
@@ -95,7 +94,3 @@ def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, 
             seen.add(key)
             path.append((key, iter(next_states(*process.states[key].while_open.values()))))
     return {key: position for position, key in enumerate(reversed(finished))}
-
-
-def conditions_of(outcome: Outcome) -> list[Condition]:
-    return outcome.conditions

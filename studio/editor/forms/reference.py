@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from engine.definition.addresses import is_address
-from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.workbench import Workbench, as_edit_error
 from engine.definition.keys import fold
 from engine.definition.paths import TOP
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
@@ -17,10 +17,8 @@ from studio.inputs.picker import NEW, Offer, Picker, user_offer
 
 
 def chosen_name(value: str, about: str) -> str:
-    try:
+    with as_edit_error(about):
         return check_text(value.removeprefix(NEW).strip(), MAX_LABEL_LENGTH)
-    except ValueError as error:
-        raise EditError(str(error), about) from None
 
 
 class Reference(Picker):

@@ -6,7 +6,7 @@ from typing import Any
 from wtforms import SelectField
 
 from engine.definition.compiled import Process
-from engine.definition.editing.workbench import EditError, Workbench, key_named
+from engine.definition.editing.workbench import EditError, Workbench, as_edit_error, key_named
 from engine.definition.fields import Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.number import NumberField
@@ -90,8 +90,6 @@ class OneTest(Form):
             raise EditError(say("Give a value to compare with."), "value")
         widget = widget_for(field)
         offered = key_named({offer.value: worded(offer.label) for offer in widget.offers()}, self.value.data)
-        try:
+        with as_edit_error("value"):
             field.read_operand(operand := offered or widget.from_typing(self.value.data))
-        except ValueError as error:
-            raise EditError(str(error), "value") from None
         return operand

@@ -4,7 +4,7 @@ from typing import Any
 
 from wtforms import RadioField
 
-from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.workbench import Workbench, as_edit_error
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import ActionSpec, GroupSpec
 from engine.definition.spec.scenario import TestPerson
@@ -70,8 +70,6 @@ class TestPersonForm(PartForm):
         return settings | {"groups": memberships(self.groups.data, self.only.forms)}
 
     def save_to(self, bench: Workbench) -> Place:
-        try:
+        with as_edit_error("label"):
             check_person_name(self.typed_name)
-        except ValueError as error:
-            raise EditError(str(error), "label") from None
         return super().save_to(bench)

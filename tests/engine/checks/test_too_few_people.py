@@ -121,3 +121,15 @@ def test_an_activity_fills_a_person_field_only_with_somebody_who_is_surely_there
       B: {{by: field:owner, outcomes: {{OK: {{ends: complete}}}}}}
     """)
     assert any(finding.code == "too_few_people" for finding in quick_findings(design)) == may_be_blank
+
+
+@pytest.mark.parametrize("multiple", ["false", "true"])
+def test_a_field_can_exclude_somebody_who_is_needed_however_many_it_takes(multiple):
+    design = process(f"""
+    fields: {{involved: {{type: person, multiple: {multiple}}}}}
+    actions: {{BOTH: {{by: group:BLUE, count: 2, not_by: field:involved}}}}
+    states: {{A: {{kind: start, outcomes: {{OK: {{needs: BOTH, ends: complete}}}}}}}}
+    test_people: {{ana: {{groups: BLUE}}, bob: {{groups: BLUE}}}}
+    started_by: user:requester
+    """)
+    assert "too_few_people" in [finding.code for finding in quick_findings(design)]

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from functools import partial
 
 import pytest
@@ -6,6 +7,8 @@ from engine.definition.design import Design
 from engine.definition.editing import steps
 from engine.definition.editing.arrows import Arrow, remove_state
 from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.wrapping import make_track
+from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
 from tests.engine.harness import document
 
@@ -38,3 +41,19 @@ def test_a_tests_name_can_change_only_in_case_but_not_to_anothers(bench):
     assert list(bench.spec.scenarios) == ["Small order", "large order"]
     with pytest.raises(EditError, match="here already"):
         bench.rename_scenario(place, "Large order")
+
+
+@pytest.mark.parametrize(
+    ("shared", "is_refused"),
+    [("next: DONE", True), ("next: DONE, after: 3d", True), ("next: DONE, by: requester", False)],
+)
+def test_no_track_is_made_of_states_that_an_outcome_for_every_state_goes_by(shared, is_refused):
+    settings = f"""
+    states:
+      ASK: {{kind: start, by: group:RED, outcomes: {{SENT: {{next: DONE}}}}}}
+      DONE: {{kind: complete}}
+    everywhere: {{STOP: {{{shared}}}}}
+    """
+    bench = Workbench.apart(Design.in_document(document(settings), "P"))
+    with pytest.raises(EditError, match="Stop is offered everywhere") if is_refused else nullcontext():
+        make_track(bench, TOP, ["ASK"], "Asking")

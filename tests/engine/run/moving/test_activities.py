@@ -96,3 +96,18 @@ def test_a_webhook_names_its_endpoint_and_carries_the_entity_and_exact_numbers()
         "oid:1.2.410.7",
         {"amount": "0.10"},
     )
+
+
+def test_files_are_copied_each_by_itself():
+    settings = """
+    fields: {drafts: {type: file}, signed: {type: file}}
+    activities: {X: {type: set_field, field: signed, value: "{drafts}"}}
+    """
+    play(
+        one_state("GO: {next: B, then: X}", settings),
+        """
+        start: {data: {drafts: [a.pdf, b.pdf]}}
+        decide: GO
+        expect: {data: {signed: [a.pdf, b.pdf]}}
+        """,
+    )
