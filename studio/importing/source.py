@@ -8,10 +8,9 @@ from flask import request
 
 from engine.formats.errors import FileError
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.messages import say
+from engine.messages import say, worded
 
 MAX_PACKED_BYTES = 7 * 1024 * 1024  # A form's fields may have 8 MB together.
-PASTED_NAME = "Pasted table.tsv"  # not a message
 
 
 class Source(NamedTuple):
@@ -25,6 +24,10 @@ class Source(NamedTuple):
             return cls(name, zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), MAX_FILE_BYTES + 1))
         except (ValueError, zlib.error):
             raise FileError(say("The file was damaged on its way back. Choose it again.")) from None
+
+    @classmethod
+    def pasted(cls, cells: str) -> Self:
+        return cls(worded(say("Pasted table")) + ".tsv", cells.encode())
 
     def packed(self) -> str:
         text = base64.urlsafe_b64encode(zlib.compress(self.content)).decode()

@@ -19,7 +19,7 @@ from studio.errors import status_of
 from studio.importing.answers import Answers
 from studio.importing.forms import SourceForm, question_fields
 from studio.importing.preview import library_additions, shown_processes
-from studio.importing.source import PASTED_NAME, Source
+from studio.importing.source import Source
 
 blueprint = Blueprint("importing", __name__)
 
@@ -54,7 +54,7 @@ def _is_pasted() -> bool:
 
 def _source(form: SourceForm) -> Source:
     if _is_pasted():
-        return Source(PASTED_NAME, (form.cells.data or "").encode())
+        return Source.pasted(form.cells.data or "")
     if "packed" in request.form:
         return Source.carried()
     if not form.file.data:

@@ -225,3 +225,8 @@ def test_in_a_browser_the_preview_follows_each_choice(site, owner, browse):
     page.get_by_role("button", name="Import", exact=True).click()
     page.wait_for_url("**/processes/FILING/**")
     assert open_process(site, CONSOLE, "FILING").design.process.states["FILED"].kind == "denied"
+
+
+def test_a_pasted_table_is_named_in_its_readers_language(owner):
+    answer = owner.post("/import?from=paste", data={"cells": PASTED}, headers={"Accept-Language": "ja"})
+    assert Page(owner, answer).html.select_one("[name^='names:']")["value"] == "貼り付けた表"
