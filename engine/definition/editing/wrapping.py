@@ -29,6 +29,13 @@ class _Selection:
         self.states = KeyMap(bench.states_in(level))
         self.inside = {key: state for key, state in self.states.items() if key in keys}
         self.shared: Mapping[str, OutcomeSpec] = getattr(level_at(bench.spec, level), "everywhere", {})
+        # Those that go by each state's own deciders or time, which the holder does not have. The track offers them.
+        names_deciders = any(state.by or state.line for state in self.inside.values())
+        self.taken_in = [
+            key
+            for key, each in self.shared.items()
+            if not each.child_disabled and (each.after is not None or (names_deciders and not (each.by or each.needs)))
+        ]
 
     def label(self, key: str) -> str:
         return self.states[key].label or self.bench.library.label("state", key)
@@ -42,7 +49,8 @@ class _Selection:
     def outcomes(self, inside: bool) -> Iterator[tuple[Place, OutcomeSpec]]:
         for state, key, outcome in outcome_contexts(self.bench.spec):
             place = Place.of_outcome(state, key)
-            if place.track == self.level and (key_of(state or "") in self.inside) == inside:
+            is_there = (key_of(state) in self.inside) == inside if state else not inside or key_of(key) in self.taken_in
+            if place.track == self.level and is_there:
                 yield place, outcome
 
     def entry(self) -> str:
@@ -72,21 +80,12 @@ class _Selection:
     def refuse_what_would_change(self, entry: str, exits: Collection[Exit]) -> None:
         following = (self.target(path) for how, path in exits if how == "next")
         for key in (key for key in (entry, *following) if key in self.states):
-            if any(option.to == PREVIOUS for outcome in self.states[key].outcomes.values() for option in outcome.next):
+            outcomes = (*self.states[key].outcomes.values(), *(self.shared[each] for each in self.taken_in))
+            if any(option.to == PREVIOUS for outcome in outcomes for option in outcome.next):
                 crosses = say(
                     "%(state)s leads back to the previous state, across the track’s edge.", state=self.label(key)
                 )
                 raise EditError(crosses)
-        names_deciders = any(state.by or state.line for state in self.inside.values())
-        for key, outcome in self.shared.items():
-            is_the_states = outcome.after is not None or (names_deciders and not (outcome.by or outcome.needs))
-            if is_the_states and not outcome.child_disabled:
-                lost = say(
-                    "%(outcome)s is offered everywhere and goes by each state’s own deciders or time, "
-                    "which a track would change.",
-                    outcome=outcome.label or self.bench.library.label("outcome", key),
-                )
-                raise EditError(lost)
         for key, state in self.inside.items():
             if state.kind in CLOSING_KINDS:
                 raise EditError(say("%(state)s closes the request, so leave it out.", state=self.label(key)))
@@ -111,6 +110,7 @@ def make_track(bench: Workbench, level: str, keys: Collection[str], name: str) -
     _follow(bench, chosen, path_in(level, key))
     states = bench.states_in(level)
     inside = KeyMap({each: states[each] for each in chosen.inside})
+    shared = KeyMap({each: bench.part(Place("everywhere", path_in(level, each))) for each in chosen.taken_in})
     bench.spec = with_level(bench.spec, level, {"states": KeyMap({k: s for k, s in states.items() if k not in inside})})
     ways_in = list(chosen.outcomes(False))
     holder = steps.new_state(bench, level, name, inside[entry].kind)
@@ -121,10 +121,13 @@ def make_track(bench: Workbench, level: str, keys: Collection[str], name: str) -
             amend(bench, place, next=options)
     track = add_track(bench, holder, name, key=key)
     inside[entry] = inside[entry].model_copy(update={"kind": "start"})
-    bench.spec = with_level(bench.spec, track.key, {"states": inside})
+    bench.spec = with_level(bench.spec, track.key, {"states": inside, "everywhere": shared})
     for key, state in chosen.inside.items():
         for each in state.outcomes:
             _end_at_the_edge(bench, Place("state", path_in(track.key, key), each), chosen, exits)
+    for each in shared:
+        _end_at_the_edge(bench, Place("everywhere", path_in(track.key, each)), chosen, exits)
+        bench.put(holder._replace(outcome=each), {"child_disabled": True})
     for (how, to), status in exits.items():
         add_join(bench, holder, status, {how: to})
     return track

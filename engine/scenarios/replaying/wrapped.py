@@ -48,9 +48,11 @@ def _expected(expected: Expectation, run: DryRun) -> Expectation:
 def _decision(step: Step, old: DryRun, after: Process, track: str) -> dict[str, str | None]:
     running = (old.process.states[path] for path in (OBSERVERS["state"](old), *OBSERVERS["active"](old)))
     state = next((each for each in running if each.track == track_of(track)), None)
-    outcome = state.outcomes.find(key_of(step.decide or "")) if state else None
+    key = key_of(step.decide or "")
+    outcome = (state.outcomes.find(key) or state.while_open.find(key)) if state else None
     if not (state and outcome):
         return {"decide": step.decide}
-    now = (after.states.get(path_in(track, key_of(state.key))) or after.states[state.key]).outcomes[outcome.key]
+    there = after.states.get(path_in(track, key_of(state.key))) or after.states[state.key]
+    now = there.outcomes.get(outcome.key) or there.while_open.get(outcome.key) or outcome  # Or the holder offers it.
     ways = {fold(a.path): b.path for a, b in zip(outcome.options, now.options, strict=False)}
     return {"decide": now.name, "next": ways.get(fold(step.next or ""), step.next) if now.options else None}

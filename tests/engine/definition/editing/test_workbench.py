@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from functools import partial
 
 import pytest
@@ -10,7 +9,10 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.editing.wrapping import make_track
 from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
-from tests.engine.harness import document
+from engine.operations.designs.sharing import wrap_in_a_track
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import run_scenarios
+from tests.engine.harness import document, play
 
 SIGNED = """
 states:
@@ -44,16 +46,36 @@ def test_a_tests_name_can_change_only_in_case_but_not_to_anothers(bench):
 
 
 @pytest.mark.parametrize(
-    ("shared", "is_refused"),
-    [("next: DONE", True), ("next: DONE, after: 3d", True), ("next: DONE, by: requester", False)],
+    ("shared", "stopping"),
+    [
+        ("", "as: admin, decide: ASKING/STOP, refused: not_allowed \n as: r1, decide: ASKING/STOP"),
+        ("after: 3d", "wait: 2d \n as: r1, decide: ASKING/SENT \n wait: 2d \n expect: {status: open} \n wait: 1d"),
+        ("by: requester", "as: requester, decide: STOP"),
+    ],
 )
-def test_no_track_is_made_of_states_that_an_outcome_for_every_state_goes_by(shared, is_refused):
+def test_an_outcome_for_every_state_keeps_each_states_deciders_and_time_in_a_new_track(shared, stopping):
     settings = f"""
     states:
-      ASK: {{kind: start, by: group:RED, outcomes: {{SENT: {{next: DONE}}}}}}
-      DONE: {{kind: complete}}
-    everywhere: {{STOP: {{{shared}}}}}
+      ASK: {{kind: start, by: group:RED, outcomes: {{SENT: {{next: CHECK}}}}}}
+      CHECK: {{by: group:BLUE, outcomes: {{OK: {{ends: complete}}}}}}
+      STOPPED: {{kind: cancelled}}
+    everywhere: {{STOP: {{next: STOPPED, {shared}}}}}
     """
     bench = Workbench.apart(Design.in_document(document(settings), "P"))
-    with pytest.raises(EditError, match="Stop is offered everywhere") if is_refused else nullcontext():
-        make_track(bench, TOP, ["ASK"], "Asking")
+    make_track(bench, TOP, ["ASK", "CHECK"], "Asking")
+    play(DryRun(bench.result().process), f"start: {{}} \n {stopping} \n expect: {{state: STOPPED}}")
+
+
+def test_saved_tests_follow_an_outcome_for_every_state_into_a_new_track():
+    settings = """
+    states:
+      ASK: {kind: start, by: group:RED, outcomes: {SENT: {next: CHECK}}}
+      CHECK: {by: group:BLUE, outcomes: {OK: {ends: complete}}}
+    everywhere: {AGAIN: {next: ASK}, QUIT: {by: requester, ends: cancelled}}
+    scenarios:
+      Again: [{start: {}}, {as: r1, decide: AGAIN}, {as: r1, decide: SENT}, {as: b1, decide: AGAIN}]
+      Quit: [{start: {}}, {as: requester, decide: QUIT}, {expect: {status: cancelled}}]
+    """
+    bench = Workbench.apart(Design.in_document(document(settings), "P"))
+    wrap_in_a_track(bench, TOP, ["ASK"], "Asking")
+    assert [each.passed for each in run_scenarios(bench.result().process)] == [True, True]
