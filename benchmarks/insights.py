@@ -27,20 +27,23 @@ PAGES = {
 }
 OF_VISITS = ("visits.csv", "visits.xlsx", "history.xes")
 
-# It runs in the release's checkout, on a site that its own benchmark fills. Each line that it reads names a file.
+# It runs in the release's checkout, on a site that its own benchmark fills. Each line that it reads names a file,
+# or is empty for an approver's page.
 _RELEASED = """
 import sys
 from benchmarks.insights import KEY, fill, fresh
 from benchmarks.sites import Browser, cpu_seconds, serving
 
 with fresh(None, "NORMAL") as empty:
-    fill(empty.site, int(sys.argv[1]))
+    approver = fill(empty.site, int(sys.argv[1]))
     with serving(empty.site) as (server, address):
-        admin = Browser(empty.site, address, "admin")
+        admin, approver = Browser(empty.site, address, "admin"), Browser(empty.site, address, approver)
         for file in sys.stdin:
             before = cpu_seconds(server)
-            admin.get(f"/processes/{KEY}/insights/data/{file.strip()}")
-            print(cpu_seconds(server) - before, flush=True)
+            if file.strip():
+                admin.get(f"/processes/{KEY}/insights/data/{file.strip()}")
+            pages = [] if file.strip() else [approver.get(f"/processes/{KEY}/insights") for _ in range(5)]
+            print((cpu_seconds(server) - before) / (len(pages) or 1), flush=True)
 """
 
 
@@ -107,7 +110,7 @@ def export_cost(server, browser, file):
     return cpu_seconds(server) - before, max(peak, megabytes(server)) - idle
 
 
-def compare_exports(site, size):
+def compare_with_the_release(site, approver, size):
     with checkout() as (folder, environment), serving(site) as (server, address):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(
@@ -119,12 +122,15 @@ def compare_exports(site, size):
                 print(file, file=old.stdin, flush=True)
                 return float(old.stdout.readline())
 
+            reader = Browser(site, address, approver)
+            before, now = map(min, zip(*((then(""), page_seconds(server, reader, "")) for _ in range(3)), strict=True))
+            rows.append(["An approver's Insights", shown(before), shown(now), f"{before / now:.1f}"])
             for file in (*OF_VISITS, "requests.csv"):
                 before, now = map(
                     min, zip(*((then(file), export_cost(server, admin, file)[0]) for _ in range(2)), strict=True)
                 )
                 rows.append([file, shown(before), shown(now), f"{before / now:.1f}"])
-    print_table(f"The CPU of exporting {size:,} requests", ["", "0.1.0", "Now", "Times as fast"], rows)
+    print_table(f"The CPU of reading {size:,} requests", ["", "0.1.0", "Now", "Times as fast"], rows)
 
 
 def compare_memory(sites, sizes):
@@ -143,5 +149,5 @@ def run(sizes=(10_000, 40_000), database=None):
         (approver,) = set(map(fill, sites, sizes))
         compare_pages(sites, approver, sizes)
         if not database:
-            compare_exports(sites[0], sizes[0])
+            compare_with_the_release(sites[0], approver, sizes[0])
         compare_memory(sites, sizes)

@@ -31,7 +31,7 @@ states:
     kind: start
     outcomes: {APPROVED: {by: group:FINANCE, ends: complete}, RETURNED: {by: group:FINANCE, next: REVIEW}}
 """
-EXAMPLES = ("STANDARD_JOB_APPLICATION", "PURCHASE_REQUEST", "CHANGE_REQUEST", "LEAVE_REQUEST")
+THROUGH_EACH = ("STANDARD_JOB_APPLICATION", "LEAVE_REQUEST", "ONBOARDING")  # The rest are timed only in Python.
 _seeds = count(1)  # The server would keep an answer that it has given before.
 
 
@@ -73,13 +73,16 @@ def by_command(source, process):
 
 
 def run():
-    sources = {"P": document(ONE_QUEUE)} | {key: next(e for e in examples() if key in e.processes) for key in EXAMPLES}
+    sources = {"P": document(ONE_QUEUE)} | {key: each for each in examples() for key in each.processes}
     rows = []
     for key, source in sources.items():
         with fresh(None, "NORMAL") as other:
             live = Live(other.site, source, key)
             runs, python, afresh = in_python(live.process)
             row = [key, str(runs), shown(python), f"{afresh / python:.1f}"]
+            if key not in THROUGH_EACH:
+                rows.append([*row, "", "", ""])
+                continue
             with serving(live.site) as (server, address):
                 browser = Browser(live.site, address, "admin")
                 browser.headers["Authorization"] = f"Bearer {create_token(live.site, CONSOLE, 'Timing', owner='admin')}"

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import MAX_PREC, Decimal, localcontext
 from heapq import nsmallest
+from itertools import islice
 from typing import Any, NamedTuple, get_args
 
 from engine.definition.spec.scenario import Status
@@ -19,6 +20,7 @@ BLANK = ""
 WITHHELD = "\n"  # No heading has a line break.
 MOST_HEADINGS = 200
 
+_BATCH = 500
 _SUM = "sum "
 Cell = dict[str, Any]
 
@@ -71,15 +73,28 @@ def stays_under(life: Life, by: str) -> Mapping[str, Iterable[Stay]]:
 
 def add_headings(tallies: Mapping[str, Tally], life: Life, times: int) -> None:
     """To the tally of each thing that it is broken down by. Call it `exactly`."""
-    own: Cell = {life.status: times} | {_SUM + key: amount * times for key, amount in life.amounts.items()}
-    if life.closed:
-        own["to_close"], own["working_to_close"] = times * seconds_to_close(life), times * life.working_seconds
+    own = _own_cell([life], times)
     whole = _with_stays(own, life.stays, times)
     for by, tally in tallies.items():
         for heading, stays in stays_under(life, by).items():
-            cell = tally[heading]
-            for name, number in (whole if stays is life.stays else _with_stays(own, stays, times)).items():
-                cell[name] = cell.get(name, 0) + number
+            _add(tally[heading], whole if stays is life.stays else _with_stays(own, stays, times))
+
+
+def _add(cell: Cell, more: Cell) -> None:
+    for name, number in more.items():
+        cell[name] = cell.get(name, 0) + number
+
+
+def _own_cell(lives: Iterable[Life], times: int) -> Cell:
+    cell: Cell = {}
+    to_close = working = 0
+    for life in lives:
+        cell[life.status] = cell.get(life.status, 0) + times
+        for key, amount in life.amounts.items():
+            cell[_SUM + key] = cell.get(_SUM + key, 0) + amount * times
+        if life.closed:
+            to_close, working = to_close + seconds_to_close(life), working + life.working_seconds
+    return cell | {"to_close": times * to_close, "working_to_close": times * working}
 
 
 def _with_stays(own: Cell, stays: Iterable[Stay], times: int) -> Cell:
@@ -102,11 +117,19 @@ def _with_stays(own: Cell, stays: Iterable[Stay], times: int) -> Cell:
 
 
 def headings_of(lives: Iterable[Life], by: str) -> Tally:
-    tallies: dict[str, Tally] = {by: defaultdict(Counter)}
-    with exactly():
-        for life in lives:
-            add_headings(tallies, life, 1)
-    return tallies[by]
+    """Those under one heading are added up together, a batch at a time."""
+    tally: Tally = defaultdict(Counter)
+    lives = iter(lives)
+    while batch := list(islice(lives, _BATCH)):
+        under: defaultdict[str, tuple[list[Life], list[Stay]]] = defaultdict(lambda: ([], []))
+        for life in batch:
+            for heading, stays in stays_under(life, by).items():
+                under[heading][0].append(life)
+                under[heading][1].extend(stays)
+        with exactly():
+            for heading, (some, their_stays) in under.items():
+                _add(tally[heading], _with_stays(_own_cell(some, 1), their_stays, 1))
+    return tally
 
 
 def breakdown_of(cells: Mapping[str, Cell], by: str, summed: str, working: bool, in_order: bool) -> Breakdown:

@@ -91,13 +91,19 @@ class Gathering:
             for name, moment in moments(life):
                 self._series[name].append(moment)
 
-    def facts(self) -> Facts:
+    def counts(self) -> Tally:
         counts: Tally = defaultdict(Counter, started=self._started, late=self._late)
         for alike in self._alike.values():
             _add_way(counts, alike.first, alike.count)
+        return counts
+
+    def series(self) -> Mapping[str, _Listed]:
         for numbers in self._series.values():
             numbers.sort()
-        return Facts(counts, {name: numbers for name, numbers in self._series.items() if numbers})
+        return {name: numbers for name, numbers in self._series.items() if numbers}
+
+    def facts(self) -> Facts:
+        return Facts(self.counts(), self.series())
 
 
 def facts_of(lives: Iterable[Life], working: bool = False) -> Facts:

@@ -1,5 +1,6 @@
 """A process's figures, over the requests that the actor may see."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
@@ -41,7 +42,7 @@ from engine.simulation.traffic import made_up_traffic
 from engine.store.database import counters
 from engine.store.database.parameters import listed
 from engine.store.insights import parts
-from engine.store.insights.lives import Among, chosen_lives
+from engine.store.insights.lives import Among, are_more_than, chosen_lives
 from engine.store.insights.reading import Tallies
 from engine.store.requests.filed import rows_only_under
 from engine.store.requests.loading import STAMPED_ROWS
@@ -95,7 +96,7 @@ def insights_of(
         reading = _Reading(site, connection, actor, scope, working)
         breakdown = reading.breakdown(fold(by), fold(summed)) if by or summed else None
         figures = reading.figures()
-        return Insights(figures, reading.among is None, breakdown, reading.fields, reading.people.display)
+        return Insights(figures, reading.sees_all, breakdown, reading.fields, reading.people.display)
 
 
 def broken_down(site: Site, actor: Actor, scope: Scope, by: str, summed: str = "", working: bool = False) -> Breakdown:
@@ -113,7 +114,7 @@ def lives_seen(site: Site, actor: Actor, scope: Scope) -> Iterator[Life]:
 
 
 class _Reading:
-    """From the tallies if they hold just what the actor may see, and otherwise from each request's life."""
+    """From the lives that the actor may see, or from the tallies less those that they may not, whichever are fewer."""
 
     def __init__(self, site: Site, connection: Connection, actor: Actor, scope: Scope, working: bool) -> None:
         self._working = working
@@ -128,13 +129,19 @@ class _Reading:
         for version in self._versions.values():
             for key, field in version.fields.items():
                 self.fields.setdefault(fold(key), field)
-        self.among = self._visible(Search(site, connection, actor))
+        self._search = search = Search(site, connection, actor)
+        self._not_open_to_all = [
+            number for number, each in self._versions.items() if not self._is_named(each.visible_to)
+        ]
+        self.sees_all = search.is_active and (search.administers(self._id) or not self._not_open_to_all)
 
-    def _visible(self, search: Search) -> Among | None:
+    @cached_property
+    def among(self) -> Among | None:
         """None for all. The engine judges each request that the actor could see only by being eligible in it."""
+        search = self._search
         if not search.is_active:
             return Among((), ())
-        if search.administers(self._id) or all(self._is_named(each.visible_to) for each in self._versions.values()):
+        if self.sees_all or not Tallies(self._connection, self._id).count(self._not_open_to_all):
             return None
         certain = search.involving(self._id)
         rows = rows_only_under(self._connection, self._id, search.seats(self._id), certain)
@@ -149,24 +156,29 @@ class _Reading:
     def _tallies(self) -> Tallies | None:
         has_period, zones = self._selection.since or self._selection.before, {self._process.calendar.zone}
         days_differ = has_period and any(each.calendar.zone not in zones for each in self._versions.values())
-        return None if self.among or days_differ else Tallies(self._connection, self._id, self._selection)
+        if days_differ:
+            return None
+        tallies, chosen = Tallies(self._connection, self._id, self._selection), (self._id, self._selection)
+        sees_most = not self.among or are_more_than(self._connection, *chosen, self.among, tallies.count() // 2)
+        return tallies if sees_most else None
 
-    def _lives(self) -> Iterator[tuple[int, Life]]:
-        """Where the figures will need them too, their facts are gathered on the way."""
-        self._gathered = gathering = None if self._tallies else Gathering(self._working)
-        for request_id, life in chosen_lives(self._connection, self._id, self._selection, self.among):
+    def _lives(self, seen: bool = True) -> Iterator[tuple[int, Life]]:
+        """Those that the actor may see, or the rest. Where the figures need them too, they are gathered on the way."""
+        gathering = Gathering(self._working) if seen != bool(self._tallies) else None
+        self._gathered = gathering or self._gathered
+        among = self.among and self.among._replace(is_the_rest=not seen)
+        for request_id, life in (
+            chosen_lives(self._connection, self._id, self._selection, among) if seen or among else ()
+        ):
             if gathering:
                 gathering.add(life)
             yield request_id, life
 
     def figures(self) -> Figures:
-        if self._tallies:
-            facts = self._tallies.facts(self._working)
-        elif self._gathered:
-            facts = self._gathered.facts()
-        else:
-            lives = chosen_lives(self._connection, self._id, self._selection, self.among)
-            facts = facts_of((life for _, life in lives), self._working)
+        if not self._gathered:
+            deque(self._lives(seen=not self._tallies), maxlen=0)
+        assert self._gathered
+        facts = self._tallies.facts(self._working, self._gathered) if self._tallies else self._gathered.facts()
         return figures_of(facts, self._now, self._process, self._working)
 
     def breakdown(self, by: str, summed: str) -> Breakdown:
@@ -188,6 +200,7 @@ class _Reading:
             with exactly():
                 for blanks in self._tallies.added_up("version", lacking).values() if lacking else ():
                     parts.add_to(cells.setdefault(BLANK, {}), blanks)
+                cells = parts.without(cells, headings_of((life for _, life in self._lives(seen=False)), by))
         else:
             cells = headings_of((life for _, life in self._lives()), by)
         in_order = by in ("month", "version") or bool(key and self.fields[key].is_ordered)

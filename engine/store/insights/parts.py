@@ -65,3 +65,10 @@ def add_to(total: dict[Any, Any], more: Mapping[Any, Any]) -> dict[Any, Any]:
         if number := total.pop(key, 0) + number:
             total[key] = number
     return total
+
+
+def without(content: Content, less: Mapping[str, Mapping[Any, Any]]) -> Content:
+    """No trace is left of a name that only those in `less` were counted under."""
+    for name, counts in less.items():
+        add_to(content.setdefault(name, {}), {key: -number for key, number in counts.items()})
+    return {name: counts for name, counts in content.items() if counts}

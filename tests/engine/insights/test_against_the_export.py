@@ -16,7 +16,7 @@ import pytest
 from engine.insights.breakdowns import WITHHELD
 from engine.insights.facts import loops_in
 from engine.insights.words import decision_words, heading_words, qualifier_words, state_words
-from engine.operations import counting
+from engine.operations import counting, insights
 from engine.operations.access import CONSOLE
 from engine.operations.errors import NotFound
 from engine.operations.insights import broken_down, insights_of, scope_of
@@ -247,7 +247,9 @@ def check_breakdown(live, name, scope, rows, by, summed):
         assert set(map(str, live.found(name, selection=selection))) == {visit["Request"] for visit in under[heading]}
 
 
-def test_every_figure_equals_a_count_over_the_exported_rows(any_site, clock, monkeypatch):
+@pytest.mark.parametrize("by_taking_away", [False, True])
+def test_every_figure_equals_a_count_over_the_exported_rows(any_site, clock, monkeypatch, by_taking_away):
+    monkeypatch.setattr(insights, "are_more_than", lambda *_: by_taking_away)
     monkeypatch.setattr(counting, "BATCH", 7)
     clock.now = datetime(2024, 2, 26, tzinfo=UTC)  # Before the end of a month, and a change of the clocks.
     live, random, started = Live(any_site, PROCESS), Random(9), []
@@ -260,6 +262,8 @@ def test_every_figure_equals_a_count_over_the_exported_rows(any_site, clock, mon
         for name, asked in [("admin", {}), ("admin", period), (random.choice(["b1", "r1", "other"]), period)] + [
             ("admin", {"version": 2}),
             ("b1", {"version": 1}),
+            ("b1", {}),
+            ("other", {}),
         ] * (stage == 2):
             scope, working = scope_of(any_site, live[name], "P", **asked), random.random() < 0.5
             rows = Exported(live, name, scope.selection, working, clock.now)

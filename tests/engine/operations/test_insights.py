@@ -6,6 +6,7 @@ import pytest
 
 from engine.insights.figures import StateFigures
 from engine.insights.overlay import overlay_of
+from engine.operations import insights
 from engine.operations.access import CONSOLE
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid, NotFound
@@ -14,6 +15,7 @@ from engine.operations.people.users import set_active
 from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.run.commands import Move
 from engine.run.refusal import Refusal
+from engine.store.insights import lives
 from engine.store.requests.selection import Selection
 from tests.engine.harness import one_state
 from tests.live import Live
@@ -119,6 +121,27 @@ def test_the_counts_are_of_exactly_the_requests_that_the_engine_shows(any_site, 
     counts = {name: figures(live, name).total for name in names}
     assert counts == {name: len(live.found(name)) for name in names}
     assert len(set(counts.values())) > 3
+
+
+def test_a_reader_costs_the_lives_that_they_see_or_the_rest_whichever_are_fewer(any_site, monkeypatch):
+    def read_for(name):
+        read.clear()
+        found = insights_of(any_site, live[name], scope_of(any_site, live[name], live.key), by="month")
+        assert found.figures.total == sum(line.requests for line in found.breakdown.lines) == len(live.found(name))
+        return found.figures.total, len(read)
+
+    live, read, decode = Live(any_site, one_state("GO: {next: END, by: group:RED}")), [], lives._decode
+    monkeypatch.setattr(lives, "_decode", lambda content: read.append(content) or decode(content))
+    for name in ["requester"] * 9 + ["other"] * 2:
+        live.start(name)
+    assert [read_for(name) for name in ("requester", "other", "b1", "admin")] == [(9, 2), (2, 2), (0, 0), (11, 0)]
+    live.publish(one_state("GO: {next: END, by: group:RED}", "visible_to: group:BLUE"))
+    live.start("other")
+    assert read_for("b1") == (1, 1)
+    migrate_requests(any_site, CONSOLE, "P", 1, 2, keep_votes=True)
+    figures(live)
+    monkeypatch.setattr(insights, "rows_only_under", None)
+    assert read_for("b1") == (12, 0)
 
 
 def test_reopening_moving_and_migrating(site, clock):
