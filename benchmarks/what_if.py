@@ -13,6 +13,7 @@ from time import process_time, sleep
 from benchmarks.hiring import fresh
 from benchmarks.sites import Browser, cpu_seconds, serving
 from benchmarks.timing import print_table, shown
+from engine.definition.compile import compile_document
 from engine.examples import examples
 from engine.formats.plan_file import write_plan
 from engine.formats.process_file import write_document
@@ -76,13 +77,13 @@ def run():
     sources = {"P": document(ONE_QUEUE)} | {key: each for each in examples() for key in each.processes}
     rows = []
     for key, source in sources.items():
+        runs, python, afresh = in_python(compile_document(source)[key])
+        row = [key, str(runs), shown(python), f"{afresh / python:.1f}"]
+        if key not in THROUGH_EACH:
+            rows.append([*row, "", "", ""])
+            continue
         with fresh(None, "NORMAL") as other:
             live = Live(other.site, source, key)
-            runs, python, afresh = in_python(live.process)
-            row = [key, str(runs), shown(python), f"{afresh / python:.1f}"]
-            if key not in THROUGH_EACH:
-                rows.append([*row, "", "", ""])
-                continue
             with serving(live.site) as (server, address):
                 browser = Browser(live.site, address, "admin")
                 browser.headers["Authorization"] = f"Bearer {create_token(live.site, CONSOLE, 'Timing', owner='admin')}"
