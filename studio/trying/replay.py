@@ -17,6 +17,7 @@ from engine.scenarios.playing.cast import Cast
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
 from engine.scenarios.playing.runner import Failure, ScenarioResult, try_step
 from engine.scenarios.writing.accepting import Rewrite, rewrites
+from engine.scenarios.writing.filling_in import lack_in
 
 
 class Moment(NamedTuple):
@@ -93,6 +94,11 @@ class Replay:
         """What accepting the failing step's result changes after it."""
         first, *later = rewrites(self.run, self.steps[len(self.moments) :])
         return [first] * (first.new is None) + [rewrite for rewrite in later if rewrite.new is not rewrite.old]
+
+    @property
+    def lacks_values(self) -> bool:
+        """Whether it fails at its start, for a blank."""
+        return bool(self.failure and lack_in(self.run, self.steps[self.failure.step - 1]))
 
     @property
     def played(self) -> list[Step]:

@@ -121,3 +121,9 @@ def accept(key: str) -> Response:
     here = ProcessPage(key)
     response = _moved_to(here, named_run(here) or own_run(here), with_header=True)
     return announce(response, "toast", message=say("The test now expects this. Undo takes it back."))
+
+
+@blueprint.post("/fill-in")
+def fill_in(key: str) -> Response:
+    done = saved_tests.fill_in_tests(site(), actor(), key)
+    return go_to(ProcessPage(key).url("editor.tab", tab="tests"), done)

@@ -229,6 +229,7 @@ DESIGNS = [
     *get(TESTERS, f"{P}/try?test=%{ord(MARK[0]):X}{MARK[1:]}draft test"),
     *post(TESTERS, f"{P}/try/save"),
     *post(TESTERS, f"{P}/try/accept", 422),
+    *post(TESTERS, f"{P}/try/fill-in", 422),
 ]
 LIBRARY = [
     *get(LIBRARY_READERS, "/library/", "/library/outcomes/", "/library/states/REVIEW", "/library/states/SPARE"),

@@ -21,11 +21,13 @@ from engine.scenarios.playing.dry_run import DryRun, ScriptError
 from engine.scenarios.playing.recording import with_expectations
 from engine.scenarios.playing.runner import first_failure
 from engine.scenarios.writing.accepting import rewrites
+from engine.scenarios.writing.filling_in import filled_in
 from engine.scenarios.writing.generate import Generated
 from engine.scenarios.writing.naming import name_of
 from engine.scenarios.writing.seating import joining, seated
 
 _CHANGED_MEANWHILE = say("The draft has changed meanwhile. Have the tests written again.")
+_LOOK_AGAIN = say("The draft has changed meanwhile. Reload the page, and look at the result again.")
 
 
 def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made_up: Cast) -> str:
@@ -126,8 +128,7 @@ def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: i
     place = Place("scenario", name)
 
     def change(bench: Workbench) -> Place:
-        changed = say("The draft has changed meanwhile. Reload the page, and look at the result again.")
-        require_as_seen(seen, bench.before.digest, changed)
+        require_as_seen(seen, bench.before.digest, _LOOK_AGAIN)
         process = bench.before.process
         steps = process.spec.scenarios.get(name, ())
         failure = first_failure(DryRun(process), steps)
@@ -142,3 +143,20 @@ def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: i
         return place
 
     edit_draft(site, actor, key, place, change)
+
+
+def fill_in_tests(site: Site, actor: Actor, key: str) -> str:
+    """Give every test's start the required values that it lacks, as one edit. Says what was done."""
+    design = _draft_to_test(site, actor, key).design
+    if not (tests := filled_in(design.process)):
+        raise Invalid(say("No example values fit. Give them in each test’s form."))
+    done = say_count("Filled in %(count)s test", "Filled in %(count)s tests", len(tests))
+
+    def change(bench: Workbench) -> Place:
+        require_as_seen(design.digest, bench.before.digest, _LOOK_AGAIN)
+        for name, steps in tests.items():
+            bench.put(Place("scenario", name), {"steps": steps})
+        return Place("scenario", next(iter(tests)))
+
+    edit_draft(site, actor, key, Place("scenario"), change, summary=lambda _: done)
+    return done

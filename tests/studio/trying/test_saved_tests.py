@@ -3,6 +3,7 @@
 from engine.operations.designs.processes import open_process
 from engine.operations.people.members import grant_role
 from engine.scenarios.playing.runner import run_scenarios
+from tests.studio.editor.parts.claims import Draft
 from tests.studio.forms import Panel, complaints, html_of
 from tests.studio.trying.runs import IN_RUN, JOB, act
 
@@ -80,3 +81,26 @@ def test_a_testers_rule_adds_no_group(site, owner, signed_in, import_case):
     panel.save(when__0__test="in", when__0__people="new:Friends")
     spec = open_process(site, owner.actor, "PURCHASE").design.spec
     assert (list(spec.groups), spec.rules[-1].never) == (["FINANCE", "BOARD"], "ORDERED")
+
+
+def test_tests_are_given_the_values_that_the_form_has_come_to_require(site, owner):
+    needed = {"required": True}
+    fields = {
+        "amount": {"type": "number", **needed},
+        "day": {"type": "date", "min": "today", **needed},
+        "items": {"type": "table", "columns": {"name": {"type": "text"}, "price": {"type": "number", **needed}}},
+    }
+    ways = [{"to": "LARGE", "when": {"amount": {"gt": 5000}}}, {"to": "SMALL", "otherwise": True}]
+    states = {"CHECK": {"kind": "start", "outcomes": {"GO": {"next": ways}}}}
+    states |= {end: {"kind": "complete"} for end in ("LARGE", "SMALL")}
+    start = {"start": {"data": {"items": [{"name": "Pen"}, {"name": "Ink", "price": 7}]}}}
+    tests = {end: [start, {"decide": "GO"}, {"expect": {"state": end}}] for end in ("LARGE", "SMALL", "CHECK")}
+    tests["Blank"] = [{"start": {}, "refused": "missing_value"}]
+    draft = Draft(site, owner, {"fields": fields, "states": states, "scenarios": tests})
+    fill_in = owner.page("/processes/CLAIM/try?test=LARGE").select_one("#fill-in")["hx-post"]
+    assert owner.post(fill_in).status_code < 400
+    process = draft.design.process
+    assert [each.name for each in run_scenarios(process) if not each.passed] == ["CHECK"]
+    assert process.spec.scenarios["SMALL"][0].start.data["items"][1] == {"name": "Ink", "price": "7"}
+    assert not process.spec.scenarios["Blank"][0].start.data
+    assert not owner.page("/processes/CLAIM/try?test=CHECK").select("#fill-in")
