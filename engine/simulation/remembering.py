@@ -7,9 +7,9 @@ been given on the first day. Each request carries what makes it real: its timers
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Outcome, Process
 from engine.run.commands import Wait
 from engine.run.history.events import Edited, NotSet, Ran
 from engine.run.request import NOBODY, Request, with_values
@@ -28,8 +28,16 @@ MOST_REMEMBERED = 20_000
 _ROUNDING = 0.001  # seconds
 _QUARTER = 900  # of an hour. Every day begins with one.
 
-# A start state, the timers that run out, or a vote: its outcome and path, its role, and whether it revises.
-Deed = str | frozenset[tuple[str, str | int]] | tuple[Any, str | None, str, bool]
+
+class _Vote(NamedTuple):
+    outcome: Outcome
+    path: str | None
+    role: str
+    revises: bool
+
+
+# A start state, the timers that run out, or a vote.
+Deed = str | frozenset[tuple[str, str | int]] | _Vote
 
 
 class _Learnt(NamedTuple):
@@ -68,7 +76,7 @@ class RememberingMover(Mover):
         else:
             role = peers[0] if (peers := self.roles.peers.get(voter)) else voter
             cast = ((role, voter),)
-        if move := self._recall(case, (outcome, way.path, role, revises), at):
+        if move := self._recall(case, _Vote(outcome, way.path, role, revises), at):
             named = move.to.roles
             case.cast = tuple([each for each in cast if each[0] in named]) if named else ()
         return move
@@ -154,7 +162,7 @@ class RememberingMover(Mover):
             learnt = _Learnt(None, True, {})
         else:
             asked, revises = NOBODY, False
-            if isinstance(deed, tuple):
+            if isinstance(deed, _Vote):
                 outcome, _, role, revises = deed
                 asked = asked_of(was.situation.at(outcome.track), role, outcome, revises)[0]
             kinds = None if revises and asked else self.forms.kinds_of_samples(asked)
@@ -174,7 +182,7 @@ class RememberingMover(Mover):
                 changed = (event.changes for event in events if isinstance(event, Edited))
                 changes = {key: each for some in changed for key, each in some.items()} if request.state else after.data
                 dated = tuple(self.paces[key] for key in timeless.asked)
-                redates = not self._due_fields.isdisjoint(changes) or (isinstance(deed, tuple) and deed[3])
+                redates = not self._due_fields.isdisjoint(changes) or (isinstance(deed, _Vote) and deed.revises)
                 move = Move(self._shared(after, was.now), entries(events), [], redates, dated, dict(changes))
                 sets = any(isinstance(each, Ran | NotSet) and each.activity in self._setting for each in events)
                 return move, bool(tries or sets)
@@ -183,8 +191,8 @@ class RememberingMover(Mover):
     def _tries(self, was: Situation, deed: Deed, sample: int) -> Iterator[Result]:
         if isinstance(deed, str):
             return self._starting(was, deed, sample)
-        if isinstance(deed, tuple):
-            return self._voting(was, Way(deed[0], deed[1], ()), deed[2], sample, deed[3])
+        if isinstance(deed, _Vote):
+            return self._voting(was, Way(deed.outcome, deed.path, ()), deed.role, sample, deed.revises)
         return iter([self._step(was.with_request(with_timers_run_out(was.request, deed, was.now)), Wait())])
 
     def _shared(self, request: Request, now: datetime) -> Standing:

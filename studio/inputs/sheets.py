@@ -20,7 +20,9 @@ _CURRENCIES = {"원": "KRW", "円": "JPY"}
 def bare_number(text: str, unit: str) -> str:
     """Without its unit or the sign of its currency. The sign of another currency stays, and is then refused."""
     text = unicodedata.normalize("NFKC", text[:200])
-    own = {unit, *(get_currency_symbol(unit, locale) for locale in (readers_locale(), Locale("en")))}
+    code = _CURRENCIES.get(unit, unit)
+    own = {code, *(get_currency_symbol(code, locale) for locale in (readers_locale(), Locale("en")))}
+    own.update(word for word, its_code in _CURRENCIES.items() if its_code == code)
     signs = own if unit else {each for each in text if unicodedata.category(each) == "Sc"}
     for mark in sorted({unicodedata.normalize("NFKC", sign) for sign in signs}, key=len, reverse=True):
         if not re.search(rf"\d\s*{re.escape(mark)}\s*\d", text):  # 1h30 is not 130.

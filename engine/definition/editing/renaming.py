@@ -3,8 +3,9 @@
 from typing import Any
 
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
-from engine.definition.paths import path_in, track_of
+from engine.definition.paths import key_of, path_in, track_of
 from engine.definition.spec.declarations import Holds
+from engine.definition.spec.levels import levels
 from engine.definition.spec.places import Place, with_key
 from engine.definition.spec.process import ProcessSpec
 from engine.definition.spec.references import Rename, renamed
@@ -16,6 +17,15 @@ from engine.definition.targets import User, read_target
 def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpec:
     # While the references are followed, each must still stand in the level that it was written in.
     return with_key(with_references(process, giving_key(place, key)), place, key)
+
+
+def with_tracks_spelled_as(earlier: ProcessSpec, process: ProcessSpec) -> ProcessSpec:
+    """Open requests know a track by its first spelling, as the library does a state."""
+    known = KeyMap(levels(earlier))
+    for path, _ in reversed(list(levels(process))):  # From the inside out, so that the paths to come still hold.
+        if (key := key_of(known.respell(path))) != key_of(path):
+            process = with_key(process, Place("track", path), key)
+    return process
 
 
 def giving_key(place: Place, key: str) -> Rename:

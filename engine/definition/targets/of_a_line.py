@@ -59,6 +59,9 @@ class Turn(Target):
     def words(self, label: str) -> str:
         return say("the current signer")
 
+    def briefly_among(self, others: str) -> str:
+        return say("signed by %(people)s", people=others)
+
     def why_nobody(self, label: str, requester: str) -> str:
         return say("It needs a signer, but nobody is left in the line.")
 

@@ -160,6 +160,10 @@ class Target(tuple[str, str]):
         """For a reader who may not know what sort of thing a label stands for."""
         return self.words(label)
 
+    def briefly_among(self, others: str) -> str:
+        """For an arrow, if it has shorter words than that it is among them."""
+        return ""
+
     def why_nobody(self, label: str, requester: str) -> str:
         """For a request that waits for it."""
         return say("It needs %(people)s, but there are none.", people=self.words(label))

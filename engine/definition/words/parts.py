@@ -14,7 +14,7 @@ from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.spec.scenario import Status
 from engine.definition.spec.when import TRACKS_TESTS
-from engine.definition.targets import Target, Turn, read_target
+from engine.definition.targets import Target, read_target
 from engine.messages import joined, list_of, say, say_count, say_in, sentence_case
 
 # From a user name to what the person is called.
@@ -235,8 +235,8 @@ def _test_words(process: Process, test: Test, brief: bool) -> str:
         if test.name == "empty":
             return say("%(people)s is nobody", people=people)
         others = list_of((target_words(process, each) if not test.fault else each for each in test.operand), "commas")
-        if test.name == "in" and brief and isinstance(test.subject, Turn):
-            return say("signed by %(people)s", people=others)
+        if test.name == "in" and brief and (short := test.subject.briefly_among(others)):
+            return short
         if test.name == "in":
             return say("%(people)s is among %(others)s", people=people, others=others)
         if test.name == "not_in":

@@ -14,6 +14,7 @@ from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.editing.merge import merge
 from engine.definition.editing.pieces import using
+from engine.definition.editing.renaming import with_tracks_spelled_as
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.document import Document, excerpt
 from engine.definition.spec.levels import pieces_named, pieces_used
@@ -112,6 +113,7 @@ def _import(work: Designing, document: Document) -> ImportReport:
     imported = [Imported(piece, "unchanged", piece, True) for piece in carried.values()]
     for key, spec in own.items():
         row = process_row(work.session, key)
+        spec = with_tracks_spelled_as(work.site.draft(work.session, row).spec, spec) if row else spec
         on_site = work.site.with_pieces(work.session, Design(row.key if row else key, spec, merged.library))
         after = _with_pieces_of(own, work, on_site)
         if row is None:

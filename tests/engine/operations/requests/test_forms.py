@@ -77,7 +77,7 @@ def test_a_replay_works_totals_out_by_the_draft(site, clock):
     live = Live(site, CLAIM)
     eventful(live)
     live.draft(CLAIM.replace("      what: {}\n", "      why: {required: true}\n"))
-    assert replay_recent(site, live["admin"], "P") == (1, [], 0)
+    assert replay_recent(site, live["admin"], "P") == (1, [], 0, 0)
     live.draft(CLAIM.replace("[price, rate]", "[price, rate, 2]"))
     [changed] = replay_recent(site, live["admin"], "P").changed
     assert changed.difference.would == "Now it would go to Audit."

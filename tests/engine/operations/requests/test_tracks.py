@@ -1,5 +1,7 @@
 """Stored requests with several visits at once."""
 
+import re
+
 import pytest
 from sqlalchemy import select
 
@@ -104,7 +106,7 @@ def test_interventions_by_level_are_verified_and_replayed(site):
     assert get_request(site, live["admin"], stored.id).active == ["X/S", "X/IN/S", "Y/S"]
     live.decide(stored, "boss", "Y/DONE")
     assert list(verify_requests(site)) == [(stored.id, [], "")]
-    assert replay_recent(site, live["admin"], "P") == (1, [], 0)
+    assert replay_recent(site, live["admin"], "P") == (1, [], 0, 0)
 
 
 def test_a_replay_says_in_which_track_a_draft_would_go_otherwise(site):
@@ -127,3 +129,10 @@ def test_a_piece_is_neither_offered_nor_started(site):
     live = Live(site, holder(settings="started_by: nobody"))
     assert startable_processes(site, live["admin"]) == []
     assert "only as part of other processes" in refusal_of(live.start, "admin").message
+
+
+def test_a_track_that_a_file_spells_in_another_case_is_the_same_track(site):
+    live = Live(site, NESTED)
+    respelled = re.sub(r"\b[XY](?=:)", lambda key: key[0].lower(), NESTED)
+    assert respelled != NESTED
+    assert live.publish(respelled) == 1

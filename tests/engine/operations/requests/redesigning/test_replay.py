@@ -71,11 +71,11 @@ def test_todays_membership_and_a_removed_field_raise_no_alarm(live):
     set_active(live.site, CONSOLE, "r1", False)
     add_members(live.site, CONSOLE, "P", "BLUE", ["other"])
     live.draft(f"fields: {{amount: {{type: number}}}}\n{DESIGN}")
-    assert replay_recent(live.site, live["admin"], "P") == (4, [], 1)
+    assert replay_recent(live.site, live["admin"], "P") == (4, [], 1, 0)
     assert list(differences(live, DESIGN.replace("5000", "2000"))) == [2]
 
 
 def test_a_tester_is_shown_only_requests_that_they_may_see(live):
     grant_role(live.site, CONSOLE, "P", "tester", ["other"])
     live.draft(DESIGN.replace("5000", "2000"))
-    assert replay_recent(live.site, live["other"], "P") == (0, [], 0)
+    assert replay_recent(live.site, live["other"], "P") == (0, [], 0, 0)
