@@ -84,24 +84,28 @@ processes:
       requester: {manager: boss}
       boss: {}
       hr_head: {groups: HR}
+      hr2: {groups: HR}
       it1: {groups: IT}
+      it2: {groups: IT}
       desk_boston: {groups: {FACILITIES: {office: [Boston]}}}
       desk_atlanta: {groups: {FACILITIES: {office: [Atlanta]}}}
+      desk_head: {groups: FACILITIES}
       pay1: {groups: PAYROLL}
       pay2: {groups: PAYROLL}
+      pay3: {groups: PAYROLL}
     scenarios:
       Three teams work side by side and the last one completes it:
         - start: {data: {position: analyst, email: starter@example.com, first_day: "2024-01-22", office: Boston, salary: 50000}}
         - {as: boss, decide: APPROVED}
         - {as: hr_head, decide: APPROVED}
-        - expect: {state: PREPARE, active: [IT/ORDER, DESK/ASSIGN, PAY/REGISTER], waiting_for: [it1, desk_boston, pay1, pay2], due: "2024-01-19T17:00:00-05:00"}
+        - expect: {state: PREPARE, active: [IT/ORDER, DESK/ASSIGN, PAY/REGISTER], waiting_for: [it1, it2, desk_boston, desk_head, pay1, pay2, pay3], due: "2024-01-19T17:00:00-05:00"}
         - expect: {offered: [MOVED, WITHDRAW, IT/ORDERED, DESK/ASSIGNED, PAY/REGISTERED, PAY/NO_PAPERS], stuck: false}
         - {as: desk_atlanta, decide: DESK/ASSIGNED, refused: not_allowed}
         - {as: desk_boston, decide: DESK/ASSIGNED}
         - {as: pay1, decide: PAY/REGISTERED}
         - {as: it1, decide: IT/ORDERED}
         - {as: it1, decide: IT/DONE, data: {asset_tag: LT-204}}
-        - expect: {tracks: {IT: complete, DESK: complete, PAY: open}, waiting_for: [pay2]}
+        - expect: {tracks: {IT: complete, DESK: complete, PAY: open}, waiting_for: [pay2, pay3]}
         - {as: pay2, decide: PAY/REGISTERED}
         - expect: {status: complete, active: [], sent: {WELCOME: [requester, starter@example.com]}}
         - expect: {path: [SIGN_OFF, SIGN_OFF, PREPARE, IT/ORDER, DESK/ASSIGN, PAY/REGISTER, IT/SET_UP, READY]}
@@ -115,15 +119,15 @@ processes:
         - {as: boss, start: {data: {position: developer, first_day: "2024-01-22", remote: true, salary: 90000}}}
         - {as: hr_head, decide: APPROVED}
         - {as: pay1, decide: PAY/REGISTERED}
-        - expect: {tracks: {DESK: skipped}, active: [IT/ORDER, PAY/REGISTER], waiting_for: [it1, pay2]}
+        - expect: {tracks: {DESK: skipped}, active: [IT/ORDER, PAY/REGISTER], waiting_for: [it1, it2, pay2, pay3]}
         - {as: hr_head, decide: MOVED, data: {first_day: "2024-02-20"}}
-        - expect: {due: "2024-02-16T17:00:00-05:00", waiting_for: [it1, pay1, pay2]}
+        - expect: {due: "2024-02-16T17:00:00-05:00", waiting_for: [it1, it2, pay1, pay2, pay3]}
       Missing papers stop every team and a restart begins afresh:
         - {as: boss, start: {data: {position: analyst, first_day: "2024-02-05", office: Atlanta, salary: 50000}}}
         - {as: hr_head, decide: APPROVED}
         - {as: desk_atlanta, decide: DESK/ASSIGNED}
         - {as: pay1, decide: PAY/NO_PAPERS, note: No work permit yet}
-        - expect: {state: HR_REVIEW, outcome: FAILED, active: [], tracks: {IT: null}, waiting_for: [hr_head], ran: [ALERT_HR]}
+        - expect: {state: HR_REVIEW, outcome: FAILED, active: [], tracks: {IT: null}, waiting_for: [hr_head, hr2], ran: [ALERT_HR]}
         - {as: it1, decide: IT/ORDERED, refused: not_offered}
         - {as: hr_head, decide: RESTARTED, data: {first_day: "2024-03-04"}}
         - expect: {active: [IT/ORDER, DESK/ASSIGN, PAY/REGISTER], due: "2024-03-01T17:00:00-05:00"}
@@ -135,6 +139,6 @@ processes:
         - wait: 8h
         - expect: {state: PREPARE, outcome: APPROVED, active: [IT/LOAN, PAY/REGISTER]}
         - wait: 5d
-        - expect: {state: PREPARE, ran: [HURRY], sent: {HURRY: [it1, pay1, pay2]}}
+        - expect: {state: PREPARE, ran: [HURRY], sent: {HURRY: [it1, it2, pay1, pay2, pay3]}}
         - wait: 2d
-        - expect: {state: HR_REVIEW, outcome: TOO_LATE, active: [], sent: {ALERT_HR: [hr_head]}}
+        - expect: {state: HR_REVIEW, outcome: TOO_LATE, active: [], sent: {ALERT_HR: [hr_head, hr2]}}

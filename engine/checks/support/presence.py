@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test, Tracks, sound_tests, targets_of
+from engine.definition.fields import Field
+from engine.definition.form.ties import changers_of, with_all
 from engine.definition.keys import PLACEHOLDERS, fold
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import Decider, InField, Target
 from engine.run.moving.conditions import statuses_pass
 from engine.run.moving.wording import quoted_in
+from engine.scenarios.covering.parts import editable_in
 
 Present = frozenset[Target]
 
@@ -24,15 +27,25 @@ class _Flow:
         self.present = {key: _after(state.on_enter, self._required, True) for key, state in process.starts.items()}
         self._on_closing: dict[str, Present] = {}  # by `TRACK.status`
         self._senders: dict[str, set[str]] = {}
+        self._lastingly_required = _required_while_shown_by_what_stays(process)
         self._todo = list(self.present)
         while self._todo:
             state = process.states[self._todo.pop()]
             for start in (track.start for track in state.tracks if track.start and not track.disabled):
-                self._narrow(self.present, start.key, _after(start.on_enter, self.present[state.key], True), start.key)
+                present = self.present[state.key] | self._shown_by(process.tracks[start.track].when)
+                self._narrow(self.present, start.key, _after(start.on_enter, present, True), start.key)
             if state.status_on_arrival != "open":
                 self._close(state, state.status_on_arrival, self.present[state.key])
             for outcome in state.while_open.values():
                 self._leave(state, outcome)
+
+    def _shown_by(self, when: Condition) -> Present:
+        """The fields that are required while they are shown, and that stay shown wherever this has held."""
+        return _fields(
+            field.key
+            for field in (self._lastingly_required if when else ())
+            if all(any(all(test in clause for test in shown) for shown in field.shown_when) for clause in when)
+        )
 
     def _narrow(self, known: dict[str, Present], key: str, arriving: Present, then: str) -> None:
         if key not in known or not known[key] <= arriving:
@@ -61,7 +74,8 @@ class _Flow:
             for key in [option.state] if option.state else list(self._senders.get(state.key, ())):
                 following, senders = process.states[key], self._senders.setdefault(key, set())
                 activities = (*outcome.then, *option.then, *following.on_enter)
-                arriving = _after(activities, leaving | joined | _vouched(option.when), by_people)
+                vouched = _vouched(option.when) | self._shown_by(option.when)
+                arriving = _after(activities, leaving | joined | vouched, by_people)
                 self._narrow(self.present, key, arriving, key)
                 if option.state and following.uses_previous and state.key not in senders:
                     senders.add(state.key)
@@ -93,6 +107,17 @@ def when_deciding(process: Process, state: State, outcome: Outcome, on_arrival: 
             cleared = (key for key in other.edit if not process.fields[key].required and key not in other.needs_fields)
             present &= _after(other.then, present - _fields(cleared), True)
     return present | _vouched(outcome.when)
+
+
+def _required_while_shown_by_what_stays(process: Process) -> list[Field]:
+    fields = process.fields
+    if not (found := [field for field in fields.values() if field.shown_when and field.required_when == ()]):
+        return []
+    changing = {each.field.key for each in process.activities.values() if each.field}
+    changing.update(*map(editable_in, process.states.values()))
+    return [
+        field for field in found if changing.isdisjoint(with_all(fields, changers_of(field) & {*fields}, changers_of))
+    ]
 
 
 def _fields(keys: Iterable[str]) -> Present:

@@ -196,6 +196,17 @@ def test_too_few_people_names_the_values():
     assert list(too_few_people.findings(Staffing(process(ONE_STEP), None))) == []
 
 
+def test_a_required_field_is_there_on_the_way_that_shows_it():
+    fields = "fields: {paid: {type: boolean, required: true}, centre: {shown_when: {paid: {eq: true}}, "
+    routed = ONE_STEP.replace("fields: {centre: {", fields).replace(
+        "next: BUDGET", "next: [{to: BUDGET, when: {paid: {eq: true}}}, {to: DONE, otherwise: true}]"
+    )
+    staff = {"Sales": "a", "Labs": "a", "Legal": "b"}
+    assert shortages(routed, **staff) == []
+    for doubtful in (routed.replace("BUDGET: {", "BUDGET: {edit: paid, "), routed.replace("true}}}, ", "false}}}, ")):
+        assert "may be blank" in shortages(doubtful, **staff)[0]
+
+
 def test_a_value_that_never_gets_there_needs_nobody():
     routed = ONE_STEP.replace(
         "next: BUDGET", "next: [{to: DONE, when: {centre: {eq: Legal}}}, {to: BUDGET, otherwise: true}]"
