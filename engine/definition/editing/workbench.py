@@ -235,7 +235,8 @@ class Workbench:
     def is_private(self, place: Place) -> bool:
         """Whether this one place is all that uses its library item."""
         if place.kind == "outcome":
-            places = (Place.of_outcome(state, key) for state, key, _ in outcome_contexts(self.whole))
+            own, contexts = place.own_key, outcome_contexts(self.whole)
+            places = (Place.of_outcome(state, key) for state, key, _ in contexts if key.endswith(own))
         else:
             places = (Place("state", path) for path, _ in all_states(self.whole))
         used_here_too = any(each.own_key == place.own_key and each != place for each in places)

@@ -111,7 +111,8 @@ def test_the_stylesheet_agrees_with_the_looks():
     assert light.items() <= COLOURS.items()
     assert set(re.findall(r"var\(--diagram-([\w-]+)", STYLESHEET)) <= set(light)
     assert set(dark) == set(COLOURS)
-    assert set(re.findall(r"\.mark-(\w+)", STYLESHEET)) >= set(MARKS)
+    for rules in STYLESHEET.split("/* Each is named"):  # Their colours, and where those go.
+        assert set(re.findall(r"\.mark-(\w+)", rules)) >= set(MARKS)
     assert tuple(MARK_LOOKS) == MARKS
 
 
