@@ -177,7 +177,9 @@ def _text_cell(text: str, style: int = _PLAIN) -> str:
 def _fitting_cell(text: str, style: int) -> str:
     style = style or (_QUOTED if guarded(text) != text else _PLAIN)  # It stays text even when someone edits it.
     content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text), quote=False)
-    return f'<c t="inlineStr" s="{style}"><is><t xml:space="preserve">{content}</t></is></c>'
+    styled = f' s="{style}"' if style else ""
+    spaced = "" if text == " ".join(text.split()) else ' xml:space="preserve"'
+    return f'<c t="inlineStr"{styled}><is><t{spaced}>{content}</t></is></c>'
 
 
 def _fitting(text: str) -> str:
