@@ -27,7 +27,7 @@ MAY_READ = {
 }
 # Wrong passwords are counted, which is the one trace that a refusal may leave.
 THROTTLE = {"sign_in_attempt"}
-# Long work keeps its result for the one who asked, even if they only read.
+# What is worked out from a log is kept for its uploader, even if they only read.
 RESULTS = {"job"}
 
 
@@ -82,7 +82,7 @@ def test_each_role_gets_only_what_is_theirs_and_changes_nothing_else(furnished):
                 about = f"{role}: {call.method} {call.url}"
                 if not went_as_expected(call, role, response):
                     faults.append(f"{about} answered {response.status_code}")
-                changed -= THROTTLE | (RESULTS if role in call.who else set())
+                changed -= THROTTLE | (RESULTS if role in call.who and "{log}" in call.url else set())
                 if changed and (call.method == "GET" or role not in call.who or call.status):
                     faults.append(f"{about} changed {changed}")
                 faults += [f"{about} showed the {marker}" for marker in seen if role not in MAY_READ[marker]]
